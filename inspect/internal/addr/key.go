@@ -1,0 +1,166 @@
+package addr
+
+import (
+	"cmp"
+	"math/big"
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
+)
+
+type keyKind uint8
+
+const (
+	noKey keyKind = iota
+	intKey
+	stringKey
+	anyKey
+)
+
+// Key selects an instance of a block, or an element of a value.
+type Key struct {
+	kind   keyKind
+	number int
+	text   string
+}
+
+var (
+	// NoKey is the key of a block with neither count nor for_each.
+	NoKey = Key{}
+	// AnyKey stands for every instance of a block whose keys cannot be told.
+	AnyKey = Key{kind: anyKey}
+)
+
+// IntKey is a position.
+func IntKey(n int) Key { return Key{kind: intKey, number: n} }
+
+// StringKey is a name.
+func StringKey(s string) Key { return Key{kind: stringKey, text: s} }
+
+// KeyOf converts a known string or whole number.
+func KeyOf(v cty.Value) (Key, bool) {
+	v, _ = v.Unmark()
+	if !v.IsKnown() || v.IsNull() {
+		return NoKey, false
+	}
+	switch v.Type() {
+	case cty.String:
+		return StringKey(v.AsString()), true
+	case cty.Number:
+		n, accuracy := v.AsBigFloat().Int64()
+		return IntKey(int(n)), accuracy == big.Exact
+	}
+	return NoKey, false
+}
+
+// Int returns the position, if k is one or is a name that spells one.
+func (k Key) Int() (int, bool) {
+	if k.kind == stringKey {
+		n, err := strconv.Atoi(k.text)
+		return n, err == nil
+	}
+	return k.number, k.kind == intKey
+}
+
+// IsName reports whether k is a string.
+func (k Key) IsName() bool { return k.kind == stringKey }
+
+// Name is k as a map key.
+func (k Key) Name() string {
+	if k.kind == intKey {
+		return strconv.Itoa(k.number)
+	}
+	return k.text
+}
+
+// Value is k in the language.
+func (k Key) Value() cty.Value {
+	switch k.kind {
+	case intKey:
+		return cty.NumberIntVal(int64(k.number))
+	case stringKey:
+		return cty.StringVal(k.text)
+	default:
+		return cty.DynamicVal
+	}
+}
+
+// Compare orders positions by number and names by text.
+func (k Key) Compare(other Key) int {
+	return cmp.Or(cmp.Compare(k.kind, other.kind), cmp.Compare(k.number, other.number), strings.Compare(k.text, other.text))
+}
+
+func (k Key) String() string {
+	switch k.kind {
+	case intKey:
+		return "[" + strconv.Itoa(k.number) + "]"
+	case stringKey:
+		if isPlainName(k.text) {
+			return `["` + k.text + `"]`
+		}
+		return "[" + string(hclwrite.TokensForValue(k.Value()).Bytes()) + "]"
+	case anyKey:
+		return "[*]"
+	default:
+		return ""
+	}
+}
+
+// isPlainName spares most names a run of HCL's scanner.
+func isPlainName(s string) bool {
+	for i, c := range []byte(s) {
+		letter := c == '_' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
+		if !letter && (i == 0 || c != '-' && (c < '0' || c > '9')) {
+			return false
+		}
+	}
+	return s != ""
+}
+
+// Path leads to a part of a value.
+type Path []Key
+
+// PathOf converts the steps of a traversal, as far as they are plain keys.
+func PathOf(traversal hcl.Traversal) Path {
+	path := make(Path, 0, len(traversal))
+	for _, step := range traversal {
+		key, ok := NoKey, false
+		switch step := step.(type) {
+		case hcl.TraverseRoot:
+			key, ok = StringKey(step.Name), true
+		case hcl.TraverseAttr:
+			key, ok = StringKey(step.Name), true
+		case hcl.TraverseIndex:
+			key, ok = KeyOf(step.Key)
+		}
+		if !ok {
+			break
+		}
+		path = append(path, key)
+	}
+	return path
+}
+
+// With returns a longer copy of p.
+func (p Path) With(key Key) Path { return append(p[:len(p):len(p)], key) }
+
+// String writes p as in ingress[0].tags["a/b"].
+func (p Path) String() string { return strings.TrimPrefix(p.Suffix(), ".") }
+
+// Suffix writes p so that it can follow an address.
+func (p Path) Suffix() string {
+	var b strings.Builder
+	for _, key := range p {
+		if key.kind == stringKey && (isPlainName(key.text) || hclsyntax.ValidIdentifier(key.text)) {
+			b.WriteByte('.')
+			b.WriteString(key.text)
+		} else {
+			b.WriteString(key.String())
+		}
+	}
+	return b.String()
+}

@@ -1,0 +1,133 @@
+package report
+
+// Finding is one thing that stops a plan or makes it surprising.
+type Finding struct {
+	Kind     Kind     `json:"kind"`
+	Severity Severity `json:"severity"`
+	// Root is the Dir of its Root, set when a report has several.
+	Root    string `json:"root,omitempty"`
+	Address string `json:"address,omitempty"`
+	// Summary is one sentence that names the symptom and its origin.
+	Summary string `json:"summary"`
+	// Detail may span lines. For OtherError it is Terraform's own text.
+	Detail   string    `json:"detail,omitempty"`
+	Location *Location `json:"location,omitempty"`
+	// Predicted is set when Terraform has not reported this failure itself.
+	Predicted bool `json:"predicted,omitempty"`
+	// Ignored is set when a tftrace:ignore comment accepts the finding.
+	Ignored bool    `json:"ignored,omitempty"`
+	Traces  []Trace `json:"traces,omitempty"`
+	Cycle   *Cycle  `json:"cycle,omitempty"`
+	// Fixes are ordered best first.
+	Fixes []Fix `json:"fixes,omitempty"`
+}
+
+// Kind classifies a finding.
+type Kind string
+
+// The kinds of finding.
+const (
+	UnknownCount          Kind = "unknown_count"
+	UnknownForEach        Kind = "unknown_for_each"
+	UnknownImport         Kind = "unknown_import"
+	DependencyCycle       Kind = "cycle"
+	OtherError            Kind = "other_error"
+	ForcedReplacement     Kind = "forced_replacement"
+	UnknownProviderConfig Kind = "unknown_provider_config"
+	DeferredRead          Kind = "deferred_read"
+)
+
+// Severity is the severity of every finding of this kind.
+func (k Kind) Severity() Severity {
+	switch k {
+	case ForcedReplacement, UnknownProviderConfig:
+		return Warning
+	case DeferredRead:
+		return Note
+	default:
+		return Error
+	}
+}
+
+// Severity says how much a finding matters.
+type Severity string
+
+// The severities, worst first.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+	Note    Severity = "note"
+)
+
+func (s Severity) rank() int {
+	switch s {
+	case Note:
+		return 1
+	case Warning:
+		return 2
+	default:
+		return 3
+	}
+}
+
+// Fails reports whether a finding that is not ignored is at or above threshold.
+func (r *Report) Fails(threshold Severity) bool {
+	for i := range r.Findings {
+		if f := &r.Findings[i]; !f.Ignored && f.Severity.rank() >= threshold.rank() {
+			return true
+		}
+	}
+	return false
+}
+
+// Cycle is one strongly connected component of the dependency graph.
+type Cycle struct {
+	Phase Phase `json:"phase"`
+	// Members are its resources, data sources, locals and providers.
+	Members []string `json:"members"`
+	// Edges are all the dependencies inside the component.
+	Edges []Edge `json:"edges"`
+	// Loop indexes Edges: a shortest loop in order, starting at an edge of Cut.
+	// It is empty when the evidence does not show a whole loop.
+	Loop []int `json:"loop,omitempty"`
+	// Cut indexes Edges: the fewest whose removal breaks every loop.
+	Cut []int `json:"cut,omitempty"`
+}
+
+// Phase says which of Terraform's graphs holds a cycle.
+type Phase string
+
+// The phases.
+const (
+	PhaseConfig Phase = "config"
+	// PhaseApply marks a loop that needs destroy steps.
+	PhaseApply Phase = "apply"
+)
+
+// Edge says that From must wait for ToNode.
+type Edge struct {
+	From     string `json:"from"`
+	Argument string `json:"argument,omitempty"`
+	// To is what is read, with its attribute, as in aws_iam_role.timer.arn.
+	To string `json:"to"`
+	// ToNode is the node that holds To, spelled as in the From of its own edges.
+	ToNode string `json:"to_node"`
+	// Note explains an edge that is not a plain reference.
+	Note     string    `json:"note,omitempty"`
+	Location *Location `json:"location,omitempty"`
+}
+
+// Fix is one way out of a finding.
+type Fix struct {
+	Title  string `json:"title"`
+	Detail string `json:"detail,omitempty"`
+	// Cost is what the user gives up or risks.
+	Cost string `json:"cost,omitempty"`
+	// Code is an illustration in HCL.
+	Code string `json:"code,omitempty"`
+	// Commands are shell commands, to be run in order from the root's directory.
+	Commands []string `json:"commands,omitempty"`
+	// Diff is a unified diff. Only a fix that a plan has proven has one.
+	Diff     string `json:"diff,omitempty"`
+	Verified bool   `json:"verified"`
+}

@@ -1,0 +1,115 @@
+// Package report holds what tftrace found, and renders it.
+//
+// The types here are the JSON format. Within a major format version fields are
+// only ever added. A report never holds a value from a plan, state or variable
+// file, instance keys aside, but every string in it may be written by a user:
+// renderers must keep it text.
+package report
+
+// FormatVersion is the version of the JSON format that this package writes.
+const FormatVersion = "1.0"
+
+// Report is the result of inspecting one or more root modules.
+type Report struct {
+	FormatVersion string    `json:"format_version"`
+	Roots         []Root    `json:"roots"`
+	Findings      []Finding `json:"findings"`
+	Unknowns      []Unknown `json:"unknowns"`
+	// Answer is set by `tftrace why`; Unknowns then holds only that value's leaves.
+	Answer *Answer `json:"answer,omitempty"`
+}
+
+// Root says how one root module was inspected.
+type Root struct {
+	// Dir is the directory as the user named it, with forward slashes.
+	Dir string `json:"dir"`
+	// RepositoryDir is Dir relative to its repository, or "." outside one.
+	RepositoryDir string     `json:"repository_dir"`
+	Outcome       Outcome    `json:"outcome"`
+	Evidence      []Evidence `json:"evidence"`
+	Tool          *Tool      `json:"tool,omitempty"`
+	// Changes lists what a successful plan would do.
+	Changes []Change `json:"changes,omitempty"`
+	// Notices say what tftrace could not see, one sentence each.
+	Notices []string `json:"notices,omitempty"`
+}
+
+// Outcome is what became of Terraform's plan.
+type Outcome string
+
+// The outcomes.
+const (
+	PlanSucceeded Outcome = "succeeded"
+	PlanFailed    Outcome = "failed"
+	// NotPlanned means that no plan was seen: source alone, or a log without errors.
+	NotPlanned Outcome = "not_planned"
+)
+
+// Evidence is one kind of input that the analysis had.
+type Evidence string
+
+// The kinds of evidence.
+const (
+	FromSource      Evidence = "source"
+	FromPlan        Evidence = "plan"
+	FromPartialPlan Evidence = "partial_plan"
+	FromDiagnostics Evidence = "diagnostics"
+	FromLog         Evidence = "log"
+	FromSchema      Evidence = "schema"
+	FromGraph       Evidence = "graph"
+)
+
+// Tool is the program that made the plan.
+type Tool struct {
+	// Name is "terraform" or "tofu".
+	Name    string `json:"name"`
+	Version string `json:"version,omitempty"`
+}
+
+// Change is a planned action on one managed resource instance.
+type Change struct {
+	Address string `json:"address"`
+	Action  Action `json:"action"`
+}
+
+// Action is what a plan does to a resource instance.
+type Action string
+
+// The actions.
+const (
+	Create  Action = "create"
+	Update  Action = "update"
+	Replace Action = "replace"
+	Destroy Action = "destroy"
+	Import  Action = "import"
+	Move    Action = "move"
+	Forget  Action = "forget"
+)
+
+// Unknown is one "(known after apply)" leaf.
+type Unknown struct {
+	// Root is the Dir of its Root, set when a report has several.
+	Root      string  `json:"root,omitempty"`
+	Address   string  `json:"address"`
+	Attribute string  `json:"attribute"`
+	Traces    []Trace `json:"traces"`
+}
+
+// Answer is the verdict on the one value that `tftrace why` was asked about.
+type Answer struct {
+	Address  string    `json:"address"`
+	State    State     `json:"state"`
+	Summary  string    `json:"summary"`
+	Location *Location `json:"location,omitempty"`
+}
+
+// State says how much of a value is known while planning.
+type State string
+
+// The states.
+const (
+	StateKnown   State = "known"
+	StateUnknown State = "unknown"
+	// StateUnavailable means that tftrace lacks the evidence to tell.
+	StateUnavailable State = "unavailable"
+)
