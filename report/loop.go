@@ -1,0 +1,87 @@
+package report
+
+import "slices"
+
+const (
+	maxLoopEdges = 12
+	maxCutEdges  = 5
+)
+
+// loop is a cycle, arranged for reading.
+type loop struct {
+	cut       []Edge
+	hiddenCut int
+	// edges go once around the loop.
+	edges []loopEdge
+	// others are the component's remaining edges and strangers its remaining members.
+	others    []Edge
+	strangers []string
+}
+
+type loopEdge struct {
+	Edge
+	cut bool
+	// skipped counts the edges left out before this one.
+	skipped int
+}
+
+func newLoop(c *Cycle, d detail) loop {
+	var l loop
+	l.cut, l.hiddenCut = capped(mapped(c.Cut, func(i int) Edge { return c.Edges[i] }), d.limit(maxCutEdges))
+	cut, drawn, nodes := map[int]bool{}, map[int]bool{}, map[string]bool{}
+	for _, i := range c.Cut {
+		cut[i] = true
+	}
+	for _, i := range c.Loop {
+		drawn[i], nodes[c.Edges[i].From] = true, true
+		l.edges = append(l.edges, loopEdge{Edge: c.Edges[i], cut: cut[i]})
+	}
+	if skipped := len(l.edges) - d.limit(maxLoopEdges); skipped > 0 {
+		l.edges = slices.Delete(l.edges, maxLoopEdges/2, maxLoopEdges/2+skipped)
+		l.edges[maxLoopEdges/2].skipped = skipped
+	}
+	for i, e := range c.Edges {
+		if !drawn[i] {
+			l.others = append(l.others, e)
+		}
+	}
+	l.strangers = slices.DeleteFunc(slices.Clone(c.Members), func(m string) bool { return nodes[m] })
+	return l
+}
+
+// remainder says how much of the component lies outside the loop.
+func (l loop) remainder() string {
+	var parts []string
+	if len(l.others) > 0 {
+		parts = append(parts, count(len(l.others), "more edge"))
+	}
+	if len(l.strangers) > 0 {
+		parts = append(parts, count(len(l.strangers), "more member"))
+	}
+	return andList(parts)
+}
+
+// reason says why From waits, in a phrase that leaves From out.
+func (e Edge) reason() string {
+	switch {
+	case e.Note != "" && e.Argument != "":
+		return e.Argument + ": " + e.Note
+	case e.Note != "":
+		return e.Note
+	case e.Argument != "":
+		return e.Argument + " refers to " + e.To
+	default:
+		return "refers to " + e.To
+	}
+}
+
+func (e Edge) sentence() string {
+	text := e.From + " waits for " + e.To
+	if e.Argument != "" {
+		text += " in " + e.Argument
+	}
+	if e.Note != "" {
+		text += " (" + e.Note + ")"
+	}
+	return text
+}
