@@ -1,6 +1,7 @@
 package publish
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -90,12 +91,12 @@ func (g *githubThread) bot(ctx context.Context) (string, error) {
 		} `json:"data"`
 	}
 	if resp, err := g.client.Do(req, &answer); err != nil {
-		return "", githubError(resp, err)
+		if err = githubError(resp, err); !errors.Is(err, errForbidden) && !errors.Is(err, errNotFound) {
+			return "", err
+		}
 	}
-	login := answer.Data.Viewer.Login
-	if login == "" {
-		return "", errors.New("neither the REST nor the GraphQL API names its account")
-	}
+	// Where GraphQL will not say either, presume the token that Actions provides.
+	login := cmp.Or(answer.Data.Viewer.Login, "github-actions")
 	// REST always writes the suffix, which no person's name can have.
 	return strings.TrimSuffix(login, "[bot]") + "[bot]", nil
 }

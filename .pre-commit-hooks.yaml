@@ -1,0 +1,8 @@
+- id: tftrace
+  name: tftrace
+  description: Predict unknown values and cycles in every root module, without Terraform.
+  language: golang
+  entry: tftrace check --recursive
+  # A change to a shared module can break any root, so all are checked.
+  pass_filenames: false
+  files: \.(tf|tofu|tfvars)(\.json)?$
