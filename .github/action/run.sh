@@ -33,16 +33,10 @@ bypass_wrappers() {
 # Sets status. Cancelling a job signals only this shell, and tftrace must hear
 # of it, or Terraform is killed while it holds the state lock.
 run_tftrace() {
-  local pid cancelled=false
+  trap 'trap "" INT TERM; kill -TERM $!; wait; exit 1' INT TERM
   "$tftrace" "$@" &
-  pid=$!
-  trap 'cancelled=true; trap "" INT TERM; kill -TERM "$pid"' INT TERM
   status=0
-  wait "$pid" || status=$?
-  if $cancelled; then
-    wait "$pid" || true
-    exit 1
-  fi
+  wait $! || status=$?
   trap - INT TERM
 }
 
