@@ -1,0 +1,74 @@
+package terraform
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/mattn/go-shellwords"
+)
+
+const defaultWorkspace = "default"
+
+// environment is a process environment. Each session has its own, so that
+// roots planned at the same time cannot disturb each other.
+type environment map[string]string
+
+func parseEnvironment(environ []string) environment {
+	env := environment{}
+	for _, entry := range environ {
+		if name, value, ok := strings.Cut(entry, "="); ok && name != "" {
+			env[name] = value
+		}
+	}
+	return env
+}
+
+// forChild omits TF_CLI_ARGS and its kin. Commands get what applies to them as
+// arguments, so that flags meant for plan cannot break show.
+func (e environment) forChild() []string {
+	var environ []string
+	for name, value := range e {
+		if !strings.HasPrefix(name, "TF_CLI_ARGS") {
+			environ = append(environ, name+"="+value)
+		}
+	}
+	return environ
+}
+
+// cliArgs returns the words that Terraform would put before a command's own.
+func (e environment) cliArgs(command string) ([]string, error) {
+	var args []string
+	for _, name := range []string{"TF_CLI_ARGS_" + command, "TF_CLI_ARGS"} {
+		words, err := shellwords.Parse(e[name])
+		if err != nil {
+			return nil, fmt.Errorf("cannot split %s into arguments; check its quotes: %w", name, err)
+		}
+		args = append(args, words...)
+	}
+	return args, nil
+}
+
+// dataDir is absolute, or relative to the root module.
+func (e environment) dataDir() string { return filepath.Clean(cmp.Or(e["TF_DATA_DIR"], ".terraform")) }
+
+func (e environment) workspace(dir string) string {
+	selected, _ := os.ReadFile(filepath.Join(resolve(dir, e.dataDir()), "environment")) // No file means the default.
+	return cmp.Or(e["TF_WORKSPACE"], strings.TrimSpace(string(selected)), defaultWorkspace)
+}
+
+// DataDir is where init keeps the modules and providers of the root module in dir.
+func DataDir(dir string) string { return resolve(dir, parseEnvironment(os.Environ()).dataDir()) }
+
+// Workspace is the workspace that a plan in dir would use.
+func Workspace(dir string) string { return parseEnvironment(os.Environ()).workspace(dir) }
+
+// resolve locates path as a process working in dir would.
+func resolve(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
+}

@@ -1,0 +1,153 @@
+package terraform
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Var is a -var-file flag when File is set, and otherwise a -var flag.
+type Var struct {
+	File        string
+	Name, Value string
+}
+
+// Flags are the flags of a plan. Zero values leave Terraform's defaults alone,
+// and relative paths start at the root module.
+type Flags struct {
+	Vars                       []Var // in the order typed: the last one wins
+	Targets, Excludes, Replace []string
+	Destroy, RefreshOnly       bool
+	Refresh, Lock              *bool
+	LockTimeout                string
+	Parallelism                int
+	Out                        string
+	Other                      []string // further arguments, passed on as they are
+}
+
+// WithEnvironment folds TF_CLI_ARGS and TF_CLI_ARGS_plan into f. As in
+// Terraform, they come first, so that f wins.
+func (f Flags) WithEnvironment(environ []string) (Flags, error) {
+	return f.with(parseEnvironment(environ))
+}
+
+func (f Flags) with(env environment) (Flags, error) {
+	words, err := env.cliArgs("plan")
+	if err != nil {
+		return Flags{}, err
+	}
+	var base Flags
+	for _, o := range splitOptions(words) {
+		if err := base.set(o); err != nil {
+			return Flags{}, fmt.Errorf("-%s in TF_CLI_ARGS or TF_CLI_ARGS_plan %w", o.name, err)
+		}
+	}
+	return Flags{
+		Vars:        slices.Concat(base.Vars, f.Vars),
+		Targets:     slices.Concat(base.Targets, f.Targets),
+		Excludes:    slices.Concat(base.Excludes, f.Excludes),
+		Replace:     slices.Concat(base.Replace, f.Replace),
+		Destroy:     f.Destroy || base.Destroy,
+		RefreshOnly: f.RefreshOnly || base.RefreshOnly,
+		Refresh:     cmp.Or(f.Refresh, base.Refresh),
+		Lock:        cmp.Or(f.Lock, base.Lock),
+		LockTimeout: cmp.Or(f.LockTimeout, base.LockTimeout),
+		Parallelism: cmp.Or(f.Parallelism, base.Parallelism),
+		Out:         cmp.Or(f.Out, base.Out),
+		Other:       slices.Concat(base.Other, f.Other),
+	}, nil
+}
+
+// set records one option. Its errors never quote the value, which may be a secret.
+func (f *Flags) set(o option) error {
+	var err error
+	switch o.name {
+	case "var":
+		name, value, ok := strings.Cut(o.value, "=")
+		if !ok {
+			return errors.New("must be followed by NAME=VALUE")
+		}
+		f.Vars = append(f.Vars, Var{Name: name, Value: value})
+	case "var-file":
+		if o.value == "" {
+			return errors.New("must be followed by a file name")
+		}
+		f.Vars = append(f.Vars, Var{File: o.value})
+	case "target":
+		f.Targets = append(f.Targets, o.value)
+	case "exclude":
+		f.Excludes = append(f.Excludes, o.value)
+	case "replace":
+		f.Replace = append(f.Replace, o.value)
+	case "destroy":
+		f.Destroy, err = o.enabled()
+	case "refresh-only":
+		f.RefreshOnly, err = o.enabled()
+	case "refresh":
+		f.Refresh = new(bool)
+		*f.Refresh, err = o.enabled()
+	case "lock":
+		f.Lock = new(bool)
+		*f.Lock, err = o.enabled()
+	case "lock-timeout":
+		f.LockTimeout = o.value
+	case "parallelism":
+		if f.Parallelism, err = strconv.Atoi(o.value); err != nil || f.Parallelism < 1 {
+			return errors.New("must be a whole number above 0")
+		}
+	case "out":
+		f.Out = o.value
+	case "input", "json", "no-color", "detailed-exitcode", "compact-warnings":
+		// These shape Terraform's conversation with a person, not the plan.
+	default:
+		f.Other = append(f.Other, o.words...)
+	}
+	return err
+}
+
+// args spells every flag but Out, which a session handles itself.
+func (f Flags) args() []string {
+	args := varArgs(f.Vars)
+	add := func(name string, values ...string) {
+		for _, value := range values {
+			args = append(args, "-"+name+"="+value)
+		}
+	}
+	add("target", f.Targets...)
+	add("exclude", f.Excludes...)
+	add("replace", f.Replace...)
+	if f.Destroy {
+		args = append(args, "-destroy")
+	}
+	if f.RefreshOnly {
+		args = append(args, "-refresh-only")
+	}
+	if f.Refresh != nil {
+		add("refresh", strconv.FormatBool(*f.Refresh))
+	}
+	if f.Lock != nil {
+		add("lock", strconv.FormatBool(*f.Lock))
+	}
+	if f.LockTimeout != "" {
+		add("lock-timeout", f.LockTimeout)
+	}
+	if f.Parallelism != 0 {
+		add("parallelism", strconv.Itoa(f.Parallelism))
+	}
+	return append(args, f.Other...)
+}
+
+func varArgs(vars []Var) []string {
+	var args []string
+	for _, v := range vars {
+		if v.File != "" {
+			args = append(args, "-var-file="+v.File)
+		} else {
+			args = append(args, "-var="+v.Name+"="+v.Value)
+		}
+	}
+	return args
+}

@@ -1,0 +1,145 @@
+package terraform
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	tfjson "github.com/hashicorp/terraform-json"
+	"github.com/otiai10/copy"
+)
+
+// mirror ties a session in a scratch copy to the root that was copied.
+type mirror struct {
+	original  *Session
+	stateFile string // the original's local state; empty when a service holds it
+}
+
+// Mirror opens a session in dir, a scratch copy of s's source files. Its plans
+// use s's state, workspace, backend settings, providers, installed modules and
+// variable files, and change none of them: it never runs init, takes no lock
+// and ignores -out. s must have planned, so that its root is initialised.
+func (s *Session) Mirror(dir string) (*Session, error) {
+	if err := checkApart(s.dir, dir); err != nil {
+		return nil, err
+	}
+	workspace := s.env.workspace(s.dir)
+	backend, err := readBackend(s.dataDir())
+	if err != nil {
+		return nil, err
+	}
+	if !backend.plansLocally() {
+		return nil, fmt.Errorf("the %s backend cannot plan a copy of the configuration without side effects", backend.Type)
+	}
+
+	m, err := open(s.binary, dir, Settings{NoInit: true, Progress: s.settings.Progress}, maps.Clone(s.env))
+	if err != nil {
+		return nil, err
+	}
+	m.mirror = &mirror{original: s, stateFile: backend.stateFile(s.dir, workspace)}
+	m.env["TF_WORKSPACE"] = workspace
+	// The same relative data directory keeps path.module the same in installed modules.
+	if name := s.env.dataDir(); name != filepath.Base(name) || !filepath.IsLocal(name) || os.Mkdir(m.dataDir(), 0o700) != nil {
+		m.env["TF_DATA_DIR"] = filepath.Join(m.private, "data")
+	}
+	if err := errors.Join(copyDataDir(s, m), copyImplicitInputs(s.dir, m.dir)); err != nil {
+		return nil, errors.Join(fmt.Errorf("cannot prepare the copy of %s: %w", s.dir, err), m.Close())
+	}
+	return m, nil
+}
+
+func checkApart(original, scratch string) error {
+	root, err := os.Stat(original)
+	if err != nil {
+		return err
+	}
+	if scratch, err = filepath.Abs(scratch); err != nil {
+		return err
+	}
+	if scratch, err = filepath.EvalSymlinks(scratch); err != nil {
+		return err
+	}
+	for dir := scratch; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if info, err := os.Stat(dir); err == nil && os.SameFile(root, info) {
+			return fmt.Errorf("the scratch copy %s is inside the root module; point TMPDIR elsewhere", scratch)
+		}
+	}
+	return nil
+}
+
+// copyImplicitInputs adds the files that Terraform reads unasked, if the copy lacks them.
+func copyImplicitInputs(original, scratch string) error {
+	for _, pattern := range []string{".terraform.lock.hcl", "terraform.tfvars", "terraform.tfvars.json", "*.auto.tfvars", "*.auto.tfvars.json"} {
+		names, err := fs.Glob(os.DirFS(original), pattern)
+		if err != nil {
+			return err
+		}
+		for _, name := range names {
+			if _, err := os.Stat(filepath.Join(scratch, name)); err == nil {
+				continue
+			}
+			if err := copyFile(filepath.Join(original, name), filepath.Join(scratch, name)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// copyFile makes target a private copy of source, or absent if source is.
+func copyFile(source, target string) error {
+	if err := os.RemoveAll(target); err != nil {
+		return err
+	}
+	source, err := filepath.EvalSymlinks(source)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return copy.Copy(source, target)
+}
+
+// confine makes flags that were meant for the original safe for the copy.
+func (m *mirror) confine(f Flags, private string) (Flags, error) {
+	f.Out, f.Lock, f.LockTimeout = "", new(false), ""
+	f.Vars = slices.Clone(f.Vars)
+	for i, v := range f.Vars {
+		if v.File != "" {
+			f.Vars[i].File = resolve(m.original.dir, v.File)
+		}
+	}
+	stateFile, options := m.stateFile, splitOptions(f.Other)
+	f.Other = nil
+	for _, o := range options {
+		switch o.name {
+		case "state":
+			if stateFile != "" {
+				stateFile = resolve(m.original.dir, o.value)
+			}
+		case "target-file", "exclude-file":
+			f.Other = append(f.Other, "-"+o.name+"="+resolve(m.original.dir, o.value))
+		case "state-out", "backup", "generate-config-out", "json-into":
+			// These write files.
+		default:
+			f.Other = append(f.Other, o.words...)
+		}
+	}
+	if stateFile == "" {
+		return f, nil
+	}
+	// The local backend's paths would resolve inside the copy, to an empty state.
+	snapshot := filepath.Join(private, "state")
+	f.Other = append(f.Other, "-state="+snapshot)
+	return f, copyFile(stateFile, snapshot)
+}
+
+// isStateFlagWarning recognises the complaint about confine's own flag.
+func isStateFlagWarning(d tfjson.Diagnostic) bool {
+	return !isError(d) && d.Summary == "Deprecated flag: -state"
+}

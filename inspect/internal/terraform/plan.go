@@ -1,0 +1,107 @@
+package terraform
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	tfjson "github.com/hashicorp/terraform-json"
+)
+
+// Outcome is everything that a plan left.
+type Outcome struct {
+	Failed     bool
+	InitFailed bool
+	// Diagnostics hold an error whenever Failed is set. Their snippets have no
+	// values, and those read from plain text, such as init's, no snippet or column.
+	Diagnostics []tfjson.Diagnostic
+	Plan        *tfjson.Plan // nil if there is none, partial when Failed; numbers are json.Number
+	ShowError   error        // why the plan file could not be read
+	Graph       *Graph       // set for a cycle, when Terraform gives it
+}
+
+// The refusals of the remote backend and of cloud workspaces.
+var refusedOutPattern = regexp.MustCompile(`^Saving a generated plan is currently not supported|^Saved plans not allowed`)
+
+func refusesOut(d tfjson.Diagnostic) bool { return refusedOutPattern.MatchString(d.Summary) }
+
+// Plan plans the root module, after init if it needs one. A failed plan is an
+// Outcome; an error means that ctx ended or that tftrace itself cannot work.
+func (s *Session) Plan(ctx context.Context, f Flags) (*Outcome, error) {
+	f, err := f.with(s.env)
+	if err == nil && s.mirror != nil {
+		f, err = s.mirror.confine(f, s.private)
+	}
+	if err != nil {
+		return nil, err
+	}
+	s.vars = f.Vars
+
+	// The plan goes to a new private file first. At f.Out, a failed run could
+	// pass off the last run's plan, and an interrupted one leave half of its own.
+	planFile, logFile := filepath.Join(s.private, "plan"), filepath.Join(s.private, "log")
+	defer os.Remove(planFile)
+	defer os.Remove(logFile)
+	plan := func(args ...string) (result, error) {
+		s.progress("planning")
+		args = slices.Concat([]string{"plan", "-json", "-input=false", "-no-color"}, args, f.args())
+		return s.run(ctx, s.env.withErrorLog(logFile), &stream{progress: s.progress}, args)
+	}
+	libraryReady := s.prepareLibrary(ctx)
+	r, err := s.withInit(ctx, func() (result, error) { return plan("-out=" + planFile) })
+	useLibrary := <-libraryReady
+	if err == nil && slices.ContainsFunc(r.diagnostics, refusesOut) {
+		var unsaved result
+		unsaved, err = plan()
+		r.diagnostics = append(r.diagnostics, unsaved.diagnostics...)
+	}
+	if err != nil {
+		return nil, err
+	}
+
+	outcome := &Outcome{Failed: r.failed, InitFailed: r.initFailed, Diagnostics: r.diagnostics}
+	if s.mirror != nil {
+		outcome.Diagnostics = slices.DeleteFunc(outcome.Diagnostics, isStateFlagWarning)
+	}
+	if _, err := os.Stat(planFile); !errors.Is(err, fs.ErrNotExist) || !r.failed {
+		outcome.Plan, outcome.ShowError = s.decodePlan(ctx, planFile, useLibrary)
+	} else {
+		planFile = ""
+	}
+	mayLock := f.Lock == nil || *f.Lock // The graph command has no -lock flag.
+	outcome.Graph = s.cycleGraph(ctx, outcome.Diagnostics, logFile, planFile, useLibrary && mayLock)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if f.Out != "" && planFile != "" {
+		if err := keep(planFile, resolve(s.dir, f.Out)); err != nil {
+			outcome.Failed = true
+			outcome.Diagnostics = append(outcome.Diagnostics, failure("Failed to write plan file", err.Error()+". Give -out a path that can be written."))
+		}
+	}
+	return outcome, nil
+}
+
+// keep copies the plan to out. It writes in place as Terraform does, because
+// out may be a link or a device.
+func keep(planFile, out string) error {
+	data, err := os.ReadFile(planFile)
+	if err != nil {
+		return err
+	}
+	file, err := os.Create(out)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	if err = errors.Join(err, file.Close()); err != nil {
+		if info, statErr := os.Lstat(out); statErr == nil && info.Mode().IsRegular() {
+			err = errors.Join(err, os.Remove(out))
+		}
+	}
+	return err
+}

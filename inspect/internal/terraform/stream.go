@@ -1,0 +1,55 @@
+package terraform
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	tfjson "github.com/hashicorp/terraform-json"
+)
+
+const refreshesPerUpdate = 25
+
+// stream reads the output of `plan -json` as it is written.
+type stream struct {
+	progress    func(string)
+	diagnostics []tfjson.Diagnostic
+	text        strings.Builder // lines that are not JSON, such as a remote run's log
+
+	partial   []byte
+	refreshed int
+}
+
+func (s *stream) Write(data []byte) (int, error) {
+	for piece := range bytes.Lines(data) {
+		s.partial = append(s.partial, piece...)
+		if piece[len(piece)-1] == '\n' {
+			s.flush()
+		}
+	}
+	return len(data), nil
+}
+
+func (s *stream) flush() {
+	line := s.partial
+	s.partial = s.partial[:0]
+	// Most lines announce a change. The plan file has those, so they are not decoded.
+	switch {
+	case !bytes.HasPrefix(line, []byte(`{"`)):
+		s.text.Write(line)
+	case bytes.Contains(line, []byte(`"type":"diagnostic"`)):
+		var message struct{ Diagnostic *tfjson.Diagnostic }
+		if json.Unmarshal(line, &message) != nil || message.Diagnostic == nil {
+			return
+		}
+		if snippet := message.Diagnostic.Snippet; snippet != nil {
+			snippet.Values = nil // They quote the values of variables.
+		}
+		s.diagnostics = append(s.diagnostics, *message.Diagnostic)
+	case bytes.Contains(line, []byte(`"type":"refresh_complete"`)):
+		if s.refreshed++; s.refreshed%refreshesPerUpdate == 0 {
+			s.progress(fmt.Sprintf("planning: %d resources refreshed", s.refreshed))
+		}
+	}
+}
