@@ -1,0 +1,83 @@
+package joblog
+
+import (
+	"regexp"
+	"strings"
+)
+
+var (
+	planOutput = regexp.MustCompile(`^(?:(?:[+~]|<=|-/\+|\+/-) |- (?:resource "|destroy$|\S+ += )|[}\]],?$|# \(|plan\. Resource actions)`)
+	// advice starts the later paragraphs of an error about an unknown value.
+	advice = regexp.MustCompile(`^(?:When working with|Alternatively,|To work around|Please ensure)`)
+	prose  = regexp.MustCompile(`^(?:\s|["'(]|[-*] |[A-Z][a-z]*[ ,]|[A-Z][a-z]+(?: [A-Z][a-z]+)*:$)`)
+	// trailer is what runners and wrappers print once a command has failed.
+	trailer = regexp.MustCompile("^\\s*(?:```|</|##\\[|exit status |make(?:\\[\\d+\\])?: |ERROR: |Cleaning up |Uploading artifacts|Post job |Finished: |Finishing: |Exited with |Operation failed: )")
+)
+
+// isPlanOutput recognises the lines of a plan, which may arrive in the middle
+// of a diagnostic because they come through another pipe.
+func isPlanOutput(text string) bool { return planOutput.MatchString(text) }
+
+// addProse adds a line to the detail, or reports that the detail has ended.
+// Without a box nothing marks the end, so the wording has to show it.
+func (d *diagnostic) addProse(text string) bool {
+	start, summary := findOpening(text)
+	switch {
+	case summary != "" && len(d.summary) > 0 && d.summary[0] == summary:
+		// Anything before the opening came from elsewhere.
+		d.detail, text = nil, text[start:]
+	case d.gutter != "" || d.pure:
+	case trailer.MatchString(text) || len(d.detail) > 0 && !d.continues(text):
+		return false
+	}
+	d.addDetail(text)
+	return true
+}
+
+func (d *diagnostic) addDetail(text string) {
+	d.stage = inDetail
+	if d.detailBytes > maxDetailBytes {
+		return
+	}
+	if d.blanks > 0 && len(d.detail) > 0 {
+		d.detail = append(d.detail, "")
+	}
+	if len(text) > maxDetailBytes {
+		text = strings.ToValidUTF8(text[:maxDetailBytes], "")
+	}
+	d.detail = append(d.detail, d.keep(text))
+	d.detailBytes += len(text) + 1
+}
+
+func (d *diagnostic) continues(text string) bool {
+	const maxLines = 60
+	last := d.detail[len(d.detail)-1]
+	if len(d.detail) >= maxLines {
+		return false
+	}
+	if d.blanks == 0 && !strings.HasSuffix(last, ".") {
+		return true
+	}
+	if _, summary := findOpening(d.detail[0]); summary != "" {
+		return advice.MatchString(strings.TrimSpace(text)) || d.blanks == 0 && strings.HasSuffix(last, " created.") && strings.HasPrefix(text, "To ")
+	}
+	return prose.MatchString(text)
+}
+
+// unwrapDetail joins the lines of each paragraph. Terraform does not wrap
+// indented lines, so those stay as they are.
+func unwrapDetail(lines []string) string {
+	isFlowing := func(text string) bool { return text != "" && !strings.ContainsAny(text[:1], " \t") }
+	var b strings.Builder
+	for i, text := range lines {
+		switch {
+		case i == 0:
+		case isFlowing(text) && isFlowing(lines[i-1]) && !strings.HasPrefix(text, "- "):
+			b.WriteByte(' ')
+		default:
+			b.WriteByte('\n')
+		}
+		b.WriteString(text)
+	}
+	return strings.TrimSpace(b.String())
+}

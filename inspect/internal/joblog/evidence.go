@@ -1,0 +1,117 @@
+package joblog
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/tftrace/tftrace/inspect/internal/addr"
+)
+
+// Action is what a plan does to an instance.
+type Action uint8
+
+// The actions. The zero value means that the log names none.
+const (
+	Create Action = iota + 1
+	Update
+	Replace
+	Destroy
+	DeferredRead
+)
+
+// Evidence is what a log shows of the state and the plan.
+type Evidence struct {
+	// Refreshed holds the managed resources that exist.
+	Refreshed map[addr.Instance]bool
+	// Read holds the data sources that were read during the plan.
+	Read map[addr.Instance]bool
+	// Planned holds the changes of the last plan to mention each instance.
+	Planned map[addr.Instance]Action
+}
+
+func newEvidence() Evidence {
+	return Evidence{map[addr.Instance]bool{}, map[addr.Instance]bool{}, map[addr.Instance]Action{}}
+}
+
+// observation is one line of evidence. With no action, Terraform has fetched
+// the object at address.
+type observation struct {
+	address string
+	action  Action
+}
+
+func (e Evidence) size() int { return len(e.Refreshed) + len(e.Read) + len(e.Planned) }
+
+func (e Evidence) add(instance addr.Instance, action Action) {
+	switch {
+	case action != 0:
+		e.Planned[instance] = action
+		if action == DeferredRead {
+			delete(e.Read, instance)
+		}
+	case instance.Kind == addr.Managed:
+		e.Refreshed[instance] = true
+		// A change that came before a refresh belongs to an earlier plan.
+		delete(e.Planned, instance)
+	case instance.Kind == addr.Data && e.Planned[instance] != DeferredRead:
+		e.Read[instance] = true
+	}
+}
+
+const addressPattern = `((?:[\pL\pN_.-]|\[\d+\]|\["(?:[^"\\]|\\.)*"\])+)`
+
+var (
+	fetched = regexp.MustCompile(`(?:^|\s)` + addressPattern + `: (?:Refreshing state|Read complete)`)
+	changed = regexp.MustCompile(`(?:^|\s)# ` + addressPattern + ` (?:is tainted, so (?:it )?)?(?:will|must) be (created|updated|replaced|destroyed|read)\b`)
+)
+
+// actionNamed knows the words of both the human and the -json output.
+func actionNamed(word string) Action {
+	switch word {
+	case "created", "create":
+		return Create
+	case "updated", "update":
+		return Update
+	case "replaced", "replace":
+		return Replace
+	case "destroyed", "delete":
+		return Destroy
+	case "read":
+		return DeferredRead
+	default:
+		return 0
+	}
+}
+
+func findObservation(text string) (observation, bool) {
+	const longestAddress = 4096
+	text = text[:min(len(text), longestAddress)]
+	if strings.Contains(text, ": Refreshing state") || strings.Contains(text, ": Read complete") {
+		if m := fetched.FindStringSubmatch(text); m != nil {
+			return observation{address: m[1]}, true
+		}
+	}
+	if strings.Contains(text, "# ") && strings.Contains(text, " be ") {
+		if m := changed.FindStringSubmatch(text); m != nil {
+			return observation{m[1], actionNamed(m[2])}, true
+		}
+	}
+	return observation{}, false
+}
+
+// toolMention matches sentences that only the tool itself prints.
+var toolMention = regexp.MustCompile(`^(Terraform|OpenTofu) (?:v(\d+\.\d+\.\d+[\w.-]*)$|used the selected|will perform|planned the following|has been successfully|has compared)`)
+
+func toolNamed(product string) string {
+	if product == "OpenTofu" {
+		return "tofu"
+	}
+	return "terraform"
+}
+
+// setTool keeps a version only as long as it is that of the latest tool.
+func (l *Log) setTool(tool, version string) {
+	if tool != l.Tool || version != "" {
+		l.Tool, l.Version = strings.Clone(tool), strings.Clone(version)
+	}
+}

@@ -1,0 +1,115 @@
+package joblog
+
+import (
+	"encoding/json"
+	"path"
+	"strings"
+
+	tfjson "github.com/hashicorp/terraform-json"
+)
+
+// message is a line of Terraform's -json output, the result of
+// "validate -json", or a line of Terragrunt's JSON log.
+type message struct {
+	Type        string              `json:"type"`
+	Terraform   string              `json:"terraform"`
+	Tofu        string              `json:"tofu"`
+	Diagnostic  *tfjson.Diagnostic  `json:"diagnostic"`
+	Diagnostics []tfjson.Diagnostic `json:"diagnostics"`
+	Hook        subject             `json:"hook"`
+	Change      subject             `json:"change"`
+
+	Text       string `json:"msg"`
+	Level      string `json:"level"`
+	WorkingDir string `json:"working-dir"`
+	Binary     string `json:"tf-path"`
+}
+
+type subject struct {
+	Resource struct {
+		Addr string `json:"addr"`
+	} `json:"resource"`
+	Action string `json:"action"`
+}
+
+// readJSON reports whether l was a JSON message, or a part of an indented one.
+func (p *parser) readJSON(l line) bool {
+	text := strings.TrimSpace(l.text)
+	if p.indented.takes(l.stream, text) {
+		if text = p.indented.add(text); text == "" {
+			return true
+		}
+	} else if at := strings.Index(text, `{"@level":`); at > 0 {
+		text = text[at:]
+	}
+	var m message
+	if !strings.HasPrefix(text, `{"`) || json.Unmarshal([]byte(text), &m) != nil {
+		return false
+	}
+	p.readMessage(l, &m)
+	return true
+}
+
+func (p *parser) readMessage(l line, m *message) {
+	if m.Diagnostic != nil {
+		m.Diagnostics = append(m.Diagnostics, *m.Diagnostic)
+	}
+	for _, d := range m.Diagnostics {
+		if d.Severity == tfjson.DiagnosticSeverityError && d.Summary != "" {
+			e := FromDiagnostic(d)
+			e.Unit = p.unitOf(l)
+			p.keep(found{Error: e, position: p.position})
+		}
+	}
+	switch {
+	case m.Type == "version" && m.Tofu != "":
+		p.log.setTool("tofu", m.Tofu)
+	case m.Type == "version" && m.Terraform != "":
+		p.log.setTool("terraform", m.Terraform)
+	case m.Type == "refresh_start", m.Type == "refresh_complete", m.Type == "apply_complete" && m.Hook.Action == "read":
+		p.observe(l, observation{address: m.Hook.Resource.Addr})
+	case m.Type == "planned_change" && actionNamed(m.Change.Action) != 0:
+		p.observe(l, observation{m.Change.Resource.Addr, actionNamed(m.Change.Action)})
+	case m.Text != "":
+		l.channel, l.unit = m.Level, unitName(m.WorkingDir)
+		for _, tool := range []string{"terraform", "tofu"} {
+			if strings.HasPrefix(path.Base(m.Binary), tool) {
+				l.tool = tool
+			}
+		}
+		for text := range strings.Lines(m.Text) {
+			l.text = p.cleaner.clean(text)
+			p.read(l)
+		}
+	}
+}
+
+// indentedJSON gathers diagnostics that are spread over many lines, as
+// "validate -json" and jq print them.
+type indentedJSON struct {
+	stream stream
+	text   []byte
+	depth  int
+}
+
+func (j *indentedJSON) takes(from stream, text string) bool {
+	if text == `"diagnostics": [` || text == `"diagnostic": {` {
+		*j = indentedJSON{stream: from, text: []byte("{")}
+		return true
+	}
+	return j.depth > 0 && from == j.stream && len(j.text) < maxLineBytes && strings.IndexAny(text, `"{}[]`) == 0
+}
+
+// add returns a whole message once its last line has come.
+func (j *indentedJSON) add(text string) string {
+	j.text = append(j.text, text...)
+	if strings.HasSuffix(text, "{") || strings.HasSuffix(text, "[") {
+		j.depth++
+	} else if text[0] == '}' || text[0] == ']' {
+		j.depth--
+	}
+	if j.depth > 0 {
+		return ""
+	}
+	return strings.TrimSuffix(string(j.text), ",") + "}"
+}

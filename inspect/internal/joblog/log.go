@@ -1,0 +1,66 @@
+// Package joblog finds Terraform's errors, and what it said about each
+// resource, in the log of a pipeline.
+//
+// Each line is cleaned of colour, taken out of the prefixes that CI systems
+// and Terragrunt put around it, and then read as a -json message, as progress
+// or as a part of a diagnostic. Anything else is ignored.
+package joblog
+
+import (
+	"errors"
+	"fmt"
+	"io"
+)
+
+const (
+	maxLogBytes  = 1 << 30
+	maxLineBytes = 4 << 20   // the rest of a longer line is ignored
+	maxKeptBytes = 128 << 20 // of distinct errors and addresses
+)
+
+var (
+	// ErrEmpty reports a log with nothing in it.
+	ErrEmpty = errors.New("the log is empty; Terraform writes its errors to standard error, so capture it with 2>&1")
+	// ErrNotText reports an archive, a saved plan or the like.
+	ErrNotText = errors.New("the log is not text in UTF-8, or in UTF-16 with a byte order mark; unpack it if it is an archive")
+
+	errTooMuch = fmt.Errorf("the log holds more than the limit of %d MiB of errors and addresses; pass the failing step alone", maxKeptBytes>>20)
+)
+
+// Log is what a job's log tells.
+type Log struct {
+	// Errors has each error once, in order of first appearance.
+	Errors []Error
+	// Evidence covers the whole log. Prefer In when an error has a Unit.
+	Evidence
+	// Tool is "terraform" or "tofu". It and Version are empty when the log does not tell.
+	Tool, Version string
+
+	units map[string]Evidence
+}
+
+// In returns the evidence from one Error.Unit, since units may use the same
+// addresses. If no line of evidence names a unit, it returns all there is.
+func (l *Log) In(unit string) Evidence {
+	if unit == "" || len(l.units) == 0 {
+		return l.Evidence
+	}
+	return l.units[unit]
+}
+
+// Parse reads a log as a stream. Past 1 GiB it fails with a *textfile.TooLargeError.
+func Parse(r io.Reader) (*Log, error) { return parse(r, maxLogBytes) }
+
+func parse(r io.Reader, limit int64) (*Log, error) {
+	p := newParser()
+	for text, err := range lines(r, limit) {
+		if err != nil {
+			return nil, err
+		}
+		p.readRaw(text)
+		if p.kept > maxKeptBytes {
+			return nil, errTooMuch
+		}
+	}
+	return p.finish(), nil
+}

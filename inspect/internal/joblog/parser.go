@@ -1,0 +1,190 @@
+package joblog
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tftrace/tftrace/inspect/internal/addr"
+)
+
+// overhead is roughly the memory of one entry in a map, apart from its text.
+const overhead = 256
+
+var (
+	// atlantisHeading starts the output for one directory in a comment.
+	atlantisHeading = regexp.MustCompile("^(?:Ran \\w+ for|#* ?\\d+\\.) (?:project: \\S+ )?dir: `?([^`]+?)`? workspace: ")
+	// terragruntRecap starts Terragrunt's repetition of a unit's errors.
+	terragruntRecap = regexp.MustCompile(`^\* Failed to execute ".*" in (.+)$`)
+	// noise is what Terraform's standard output and its wrappers may write in
+	// the middle of a diagnostic.
+	noise = regexp.MustCompile(`^(?:section_(?:start|end):\d+:|Plan: \d+ to |(?:Acquiring|Releasing) state lock` +
+		`|\S+: (?:Reading|Still \w+)\.\.\.|(?:Error: )?(?:Terraform|OpenTofu|Bash|Process|The process) .*(?:exited with|exit) code)`)
+)
+
+// parser sends each line to the reader of its kind.
+type parser struct {
+	log      *Log
+	cleaner  cleaner
+	indented indentedJSON
+	open     map[stream]*diagnostic
+	errors   errorSet
+
+	position   int    // of the current line
+	kept       int    // bytes held in open, errors and log
+	afterBlank bool   // the line before was empty
+	heading    string // the unit of lines that do not name their own
+	recap      bool   // Terragrunt is repeating errors
+}
+
+func newParser() *parser {
+	return &parser{
+		log:     &Log{Evidence: newEvidence(), units: map[string]Evidence{}},
+		cleaner: newCleaner(),
+		open:    map[stream]*diagnostic{},
+		errors:  errorSet{first: map[identity]int{}, seen: map[identityInUnit]bool{}},
+	}
+}
+
+func (p *parser) readRaw(text string) {
+	l := unwrap(p.cleaner.clean(text))
+	for text := range strings.SplitSeq(l.text, "\n") {
+		l.text = text
+		p.read(l)
+	}
+}
+
+func (p *parser) read(l line) {
+	p.position++
+	l.text = strings.TrimRight(l.text, " \t\r\n")
+	if l.tool != "" && p.log.Tool == "" {
+		p.log.setTool(l.tool, "")
+	}
+	if !p.readJSON(l) && !p.readProgress(l) {
+		p.readDiagnostic(l)
+	}
+	p.afterBlank = l.text == ""
+}
+
+// readProgress reports whether l is something known that no diagnostic holds.
+func (p *parser) readProgress(l line) bool {
+	text := strings.TrimSpace(l.text)
+	if text == "" || strings.HasPrefix(text, bar) {
+		return false
+	}
+	if o, ok := findObservation(text); ok {
+		p.observe(l, o)
+		return true
+	}
+	const longestNotice = 1024
+	if len(text) > longestNotice {
+		return false
+	}
+	if m := toolMention.FindStringSubmatch(text); m != nil {
+		p.log.setTool(toolNamed(m[1]), m[2])
+		return true
+	}
+	if m := atlantisHeading.FindStringSubmatch(text); m != nil {
+		p.close(l.stream)
+		p.heading, p.recap = unitName(m[1]), false
+		return true
+	}
+	if m := terragruntRecap.FindStringSubmatch(text); m != nil {
+		p.close(l.stream)
+		p.heading, p.recap = unitName(m[1]), true
+		return true
+	}
+	if p.recap && (l.tool != "" || strings.HasPrefix(text, "exit status ")) {
+		p.heading, p.recap = "", false
+	}
+	return p.open[l.stream] != nil && noise.MatchString(text) || strings.HasPrefix(text, "Error: ") && noise.MatchString(text)
+}
+
+func (p *parser) readDiagnostic(l line) {
+	current := p.open[l.stream]
+	if next := begin(l.text, current); next != nil {
+		p.close(l.stream)
+		next.Unit, next.position, next.repeated = p.unitOf(l), p.position, p.recap
+		next.pure = l.tool != ""
+		next.setApart = p.afterBlank && p.log.Tool != ""
+		p.open[stream{strings.Clone(l.job), strings.Clone(l.channel), l.unit}] = next
+		p.kept += next.size
+		return
+	}
+	if current == nil {
+		return
+	}
+	before := current.size
+	more := current.add(l.text)
+	p.kept += current.size - before
+	if !more {
+		p.close(l.stream)
+	}
+}
+
+func (p *parser) unitOf(l line) string {
+	if l.unit != "" {
+		return l.unit
+	}
+	return p.heading
+}
+
+func (p *parser) close(s stream) {
+	d := p.open[s]
+	if d == nil {
+		return
+	}
+	delete(p.open, s)
+	p.kept -= d.size
+	if f, ok := d.result(); ok {
+		p.keep(f)
+	}
+}
+
+func (p *parser) keep(f found) {
+	if p.errors.add(f) {
+		p.kept += f.bytes()
+	}
+}
+
+func (p *parser) observe(l line, o observation) {
+	instance, err := addr.ParseInstance(o.address)
+	if err != nil || !instance.IsResource() {
+		return
+	}
+	all := []Evidence{p.log.Evidence}
+	if unit := p.unitOf(l); unit != "" {
+		if _, ok := p.log.units[unit]; !ok {
+			p.log.units[unit] = newEvidence()
+			p.kept += 4*overhead + len(unit)
+		}
+		all = append(all, p.log.units[unit])
+	}
+	for _, evidence := range all {
+		before := evidence.size()
+		evidence.add(instance, o.action)
+		p.kept += (evidence.size() - before) * (overhead + len(o.address))
+	}
+}
+
+// productInDetail shows which tool failed, in a job that runs both.
+var productInDetail = regexp.MustCompile(`so (Terraform|OpenTofu) cannot`)
+
+func (p *parser) finish() *Log {
+	for _, s := range streamsInOrder(p.open) {
+		p.close(s)
+	}
+	p.log.Errors = p.errors.sorted()
+	for _, e := range p.log.Errors {
+		if m := productInDetail.FindStringSubmatch(e.Detail); m != nil {
+			p.log.setTool(toolNamed(m[1]), "")
+			break
+		}
+	}
+	return p.log
+}
+
+func streamsInOrder(open map[stream]*diagnostic) []stream {
+	return slices.SortedFunc(maps.Keys(open), func(a, b stream) int { return open[a].position - open[b].position })
+}

@@ -1,0 +1,117 @@
+package joblog
+
+import (
+	"path"
+	"regexp"
+	"strings"
+)
+
+// stream identifies one writer among those whose lines a log interleaves.
+type stream struct {
+	job, channel, unit string
+}
+
+// line is a line of the log without its prefixes.
+type line struct {
+	stream
+	text string
+	// tool is set if Terragrunt says that Terraform or OpenTofu wrote the line.
+	tool string
+}
+
+const (
+	clock    = `\d\d:\d\d:\d\d(?:[.,]\d+)?`
+	dateTime = `(?:\d{4}[-/]\d\d[-/]\d\d[T ])?` + clock + `(?:Z|[+-]\d\d:?\d\d)?`
+	levels   = `STDOUT|STDERR|ERROR|WARN|INFO|DEBUG|TRACE`
+)
+
+var (
+	// jobColumns are those of "gh run view --log".
+	jobColumns = regexp.MustCompile(`^([^\t]+)\t[^\t]*\t\d{4}-\d\d-\d\dT` + clock + `Z ?`)
+	// timestamp may end with the stream number of a GitLab runner.
+	timestamp = regexp.MustCompile(`^(?:` + dateTime + `|\[` + dateTime + `\])(?: ([0-9a-f]{2}[OE]))?(?: |$)`)
+	// command is a GitHub Actions or Azure Pipelines logging command.
+	command = regexp.MustCompile(`^(?:##\[(error|warning|debug)\]|::(error|warning|debug|set-output)(?: [^:]*)?::)(?:std(?:out|err): ?)?`)
+	label   = regexp.MustCompile(`^\[([^\[\]"]+)\](?: |$)`)
+	level   = regexp.MustCompile(`^(?:` + levels + `)$`)
+
+	terragruntPretty   = regexp.MustCompile(`^ ?(` + levels + `) +(?:\[([^\]]+)\] )?(?:(terraform|tofu)[\w.-]*:(?: |$))?`)
+	terragruntKeyValue = regexp.MustCompile(`^time=\S+ level=(\w+) (?:prefix=(\S+) )?(?:(?:tf-path|binary)=(?:\S*/)?(terraform|tofu)\S* )?msg=`)
+
+	commandEscapes = strings.NewReplacer("%0D", "", "%0A", "\n", "%25", "%")
+)
+
+// unwrap removes the prefixes from text. The result has several lines if a
+// logging command had folded them into one.
+func unwrap(text string) line {
+	l := line{text: text}
+	if strings.Contains(text, "\t") {
+		if m := l.cut(jobColumns); m != nil {
+			l.job = m[1]
+		}
+	}
+	// Real logs nest a few prefixes; the bound keeps odd ones cheap.
+	const maxPrefixes = 8
+	for range maxPrefixes {
+		if !l.cutPrefix() {
+			break
+		}
+	}
+	return l
+}
+
+func (l *line) cutPrefix() bool {
+	if m := l.cut(timestamp); m != nil {
+		l.channel += m[1]
+		return true
+	}
+	if m := l.cut(command); m != nil {
+		if name := m[1] + m[2]; name == "debug" || name == "set-output" {
+			l.channel += name
+		}
+		if m[2] != "" {
+			l.text = commandEscapes.Replace(l.text)
+		}
+		return true
+	}
+	if m := l.cut(label); m != nil {
+		// Older Terragrunt puts the unit here.
+		if level.MatchString(m[1]) || m[1] == "Pipeline" || m[1] == "terragrunt" {
+			l.channel += m[1]
+		} else {
+			l.unit = unitName(m[1])
+		}
+		return true
+	}
+	for _, pattern := range []*regexp.Regexp{terragruntPretty, terragruntKeyValue} {
+		if m := l.cut(pattern); m != nil {
+			l.channel, l.unit, l.tool = l.channel+m[1], unitName(m[2]), m[3]
+			return false
+		}
+	}
+	// A quotation in Markdown.
+	rest, quoted := strings.CutPrefix(l.text, ">")
+	l.text = rest
+	return quoted
+}
+
+func (l *line) cut(prefix *regexp.Regexp) []string {
+	const longestPrefix = 1024
+	m := prefix.FindStringSubmatch(l.text[:min(len(l.text), longestPrefix)])
+	if m != nil {
+		l.text = l.text[len(m[0]):]
+	}
+	return m
+}
+
+// unitName spells a unit's directory one way, outside Terragrunt's cache.
+func unitName(dir string) string {
+	if dir == "" {
+		return ""
+	}
+	dir, _, _ = strings.Cut(strings.ReplaceAll(dir, `\`, "/"), ".terragrunt-cache")
+	if dir = path.Clean(dir); dir == "." {
+		return ""
+	}
+	return strings.Clone(dir)
+}
