@@ -169,9 +169,25 @@ func (s step) marks() []Hop {
 
 func (h Hop) remark() string {
 	if h.TurningPoint {
-		return "turning point: " + cmp.Or(h.Note, "a partly known value becomes wholly unknown here")
+		return turningPoint + " " + cmp.Or(h.Note, "a partly known value becomes wholly unknown here")
 	}
 	return h.Note
+}
+
+// caption names the hop where there is no source line to point at.
+func (h Hop) caption() string {
+	if h.remark() == "" {
+		return h.Name
+	}
+	return h.Name + " (" + h.remark() + ")"
+}
+
+// originPlace is where the origin is declared, unless the last step already shows that.
+func (b branch) originPlace() *Location {
+	if n := len(b.steps); n > 0 && b.steps[n-1].location().place() == b.origin.Location.place() {
+		return nil
+	}
+	return b.origin.Location
 }
 
 // label introduces the origin of a branch.

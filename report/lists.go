@@ -1,6 +1,9 @@
 package report
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // mapped applies f to each item. The result is never nil.
 func mapped[T, U any](items []T, f func(T) U) []U {
@@ -16,6 +19,10 @@ func orEmpty[T any](items []T) []T {
 		return []T{}
 	}
 	return items
+}
+
+func nonEmpty(items []string) []string {
+	return slices.DeleteFunc(slices.Clone(items), func(s string) bool { return s == "" })
 }
 
 // grouped gathers items that have equal keys, in order of first appearance.

@@ -75,6 +75,13 @@ func (e Edge) reason() string {
 	}
 }
 
+func (e loopEdge) caption() string {
+	if e.cut {
+		return "cut here: " + e.sentence()
+	}
+	return e.sentence()
+}
+
 func (e Edge) sentence() string {
 	text := e.From + " waits for " + e.To
 	if e.Argument != "" {

@@ -78,8 +78,9 @@ func groupByOrigin(unknowns []Unknown) (origins []originGroup, idle []Unknown) {
 	return origins, idle
 }
 
-func (r reach) name() string { return r.value }
-func (r reach) route() Trace { return r.trace }
+func (r reach) name() string  { return r.value }
+func (r reach) block() string { return keys.Strip(r.value) }
+func (r reach) route() Trace  { return r.trace }
 
 func (u Unknown) name() string {
 	if u.Attribute == "" || strings.HasPrefix(u.Attribute, "[") {
@@ -102,7 +103,7 @@ type valueChain struct {
 
 // valueChains folds the routes that end at the same value, instance keys aside.
 func valueChains(reached []reach) []valueChain {
-	return mapped(grouped(reached, func(r reach) string { return keys.Strip(r.value) }), func(group []reach) valueChain {
+	return mapped(grouped(reached, reach.block), func(group []reach) valueChain {
 		return valueChain{keys.List(mapped(group, reach.name)), mapped(group, reach.route)}
 	})
 }

@@ -75,8 +75,18 @@ func (r *Report) encode(f Format, o Options) (string, error) {
 	switch f {
 	case Text:
 		return renderText(r.displayable(), o)
+	case Markdown:
+		return renderMarkdown(r.displayable(), o), nil
 	case JSON:
 		return renderJSON(r)
+	case HTML:
+		return renderHTML(r.displayable(), o)
+	case SARIF:
+		return renderSARIF(r.displayable(), o)
+	case GitHub:
+		return renderGitHub(r.displayable(), o), nil
+	case GitLab:
+		return renderGitLab(r.displayable(), o)
 	default:
 		return "", unknownFormat(string(f))
 	}

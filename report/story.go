@@ -45,12 +45,7 @@ type teller map[*symptom]bool
 func newStories(findings []Finding, d detail) stories {
 	symptoms, _ := newSymptoms(findings)
 	// A cascade is told from its far end, so that it reads as one chain.
-	upstream := teller{}
-	for _, s := range symptoms {
-		if s.serious() {
-			upstream.follow(s.causes)
-		}
-	}
+	upstream := upstreamOfSerious(symptoms)
 	told := teller{}
 	tell := func(wanted func(*symptom) bool) []story {
 		return told.tell(slices.DeleteFunc(slices.Clone(symptoms), func(s *symptom) bool { return !wanted(s) }), d)
@@ -61,6 +56,17 @@ func newStories(findings []Finding, d detail) stories {
 	all.ignored = tell(func(s *symptom) bool { return s.Ignored })
 	all.harmless = tell(func(*symptom) bool { return true })
 	return all
+}
+
+// upstreamOfSerious is the set of symptoms that a serious one leads to.
+func upstreamOfSerious(symptoms []*symptom) map[*symptom]bool {
+	upstream := teller{}
+	for _, s := range symptoms {
+		if s.serious() {
+			upstream.follow(s.causes)
+		}
+	}
+	return upstream
 }
 
 func (told teller) tell(symptoms []*symptom, d detail) []story {
@@ -116,8 +122,8 @@ func (q sequel) abridged(d detail) (near, middle, far []*symptom) {
 	return q.because[:maxCauses/2], q.because[maxCauses/2 : n-maxCauses/2], q.because[n-maxCauses/2:]
 }
 
-// gatherFixes orders the fixes of every finding in the story, proven ones first.
-func (s story) gatherFixes(d detail) (shown []Fix, hidden int) {
+// ownFixes are those of the story's first finding and of its causes, best first.
+func (s story) ownFixes() []Fix {
 	sources := append([]*symptom{s.symptom}, s.because...)
 	if s.Kind == ForcedReplacement {
 		slices.Reverse(sources) // Curing the first cause stops the whole cascade.
@@ -126,9 +132,15 @@ func (s story) gatherFixes(d detail) (shown []Fix, hidden int) {
 	for _, source := range sources {
 		fixes = append(fixes, source.Fixes...)
 	}
+	return fixes
+}
+
+// gatherFixes adds those of every other finding in the story, and puts proven ones first.
+func (s story) gatherFixes(d detail) (shown []Fix, hidden int) {
+	fixes := s.ownFixes()
 	// Other instances and siblings mostly repeat the advice under other names.
 	var variants []Fix
-	for _, source := range append(sources, s.siblings...) {
+	for _, source := range s.symptoms() {
 		for _, f := range source.instances {
 			for _, fix := range f.Fixes {
 				if d == full || fix.Verified {

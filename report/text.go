@@ -119,7 +119,7 @@ func (p *textPage) unknowns(o overview) {
 	}
 	if len(o.idle) > 0 {
 		p.gap()
-		p.prose("", accent, "set at apply, and used by nothing else")
+		p.prose("", accent, idleValues)
 		for _, line := range o.idleLines() {
 			p.hang("  ", "    ", unstyled, line)
 		}

@@ -27,7 +27,7 @@ func (p *textPage) chain(indent string, c chain) {
 
 func (l listing) branch(b branch) {
 	origin := pointer{style: accent, remark: b.sentence()}
-	if at := b.origin.Location; at != nil && (len(b.steps) == 0 || at.place() != b.steps[len(b.steps)-1].location().place()) {
+	if at := b.originPlace(); at != nil {
 		origin.remark += " (" + at.place() + ")"
 	}
 	for i, s := range b.steps {

@@ -97,9 +97,9 @@ func (p *textPage) prose(indent string, s style, text string) {
 		return
 	}
 	for line := range strings.SplitSeq(strings.ReplaceAll(strings.Trim(text, "\n"), "\t", "  "), "\n") {
-		words := strings.TrimLeft(line, " ")
-		inner := indent + spaces(min(len(line)-len(words), p.width/4))
-		p.hang(inner, inner, s, words)
+		rest := strings.TrimLeft(line, " ")
+		inner := indent + spaces(min(len(line)-len(rest), p.width/4))
+		p.hang(inner, inner, s, rest)
 	}
 }
 

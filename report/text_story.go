@@ -59,7 +59,7 @@ func (p *textPage) siblings(siblings []*symptom) {
 	if len(siblings) == 0 {
 		return
 	}
-	p.prose("  ", bold, "the same cause is behind "+count(countFindings(siblings), "more "+string(siblings[0].Severity))+":")
+	p.prose("  ", bold, sharedCause(siblings))
 	shown, hidden := capped(siblings, maxNames)
 	l := p.listing("    ", mapped(shown, func(s *symptom) string { return s.Location.place() }))
 	for _, s := range shown {

@@ -4,13 +4,16 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // The sentences that more than one format uses.
 const (
-	verboseHint = " (--verbose)"
-	applyPhase  = "The loop exists only in the order of this plan's create and destroy steps."
-	noWholeLoop = "The evidence does not show a whole loop."
+	verboseHint  = " (--verbose)"
+	applyPhase   = "The loop exists only in the order of this plan's create and destroy steps."
+	turningPoint = "turning point:"
+	idleValues   = "set at apply, and used by nothing else"
+	noWholeLoop  = "The evidence does not show a whole loop."
 )
 
 // count writes "1 edge" or "2 edges".
@@ -19,6 +22,14 @@ func count(n int, noun string) string {
 		noun += "s"
 	}
 	return strconv.Itoa(n) + " " + noun
+}
+
+// words joins the parts that are not empty.
+func words(parts ...string) string { return strings.Join(nonEmpty(parts), " ") }
+
+func capitalized(s string) string {
+	first, size := utf8.DecodeRuneInString(s)
+	return strings.ToUpper(string(first)) + s[size:]
 }
 
 func andList(items []string) string {
@@ -36,6 +47,10 @@ func someNames(symptoms []*symptom, quote func(string) string) string {
 		names = append(names, fmt.Sprintf("%d more", countFindings(symptoms[len(shown):])))
 	}
 	return andList(names)
+}
+
+func sharedCause(siblings []*symptom) string {
+	return "the same cause is behind " + count(countFindings(siblings), "more "+string(siblings[0].Severity)) + ":"
 }
 
 func moreFixes(n int) string {
