@@ -24,6 +24,9 @@ type mirror struct {
 // variable files, and change none of them: it never runs init, takes no lock
 // and ignores -out. s must have planned, so that its root is initialised.
 func (s *Session) Mirror(dir string) (*Session, error) {
+	if s.mirror != nil {
+		return s.mirror.original.Mirror(dir)
+	}
 	if err := checkApart(s.dir, dir); err != nil {
 		return nil, err
 	}
