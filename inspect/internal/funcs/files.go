@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"syscall"
 
 	"github.com/bmatcuk/doublestar/v4"
 	homedir "github.com/mitchellh/go-homedir"
@@ -78,7 +79,7 @@ func fileExistsFunc(baseDir string) function.Function {
 
 func fileSetFunc(baseDir string) function.Function {
 	return fixed(cty.Set(cty.String), stringParams("path", "pattern"), func(args []cty.Value) (cty.Value, error) {
-		names, err := glob(resolve(baseDir, args[0].AsString()), args[1].AsString())
+		names, err := glob(baseDir, args[0].AsString(), args[1].AsString())
 		if err != nil || len(names) == 0 {
 			return cty.SetValEmpty(cty.String), err
 		}
@@ -86,14 +87,19 @@ func fileSetFunc(baseDir string) function.Function {
 	})
 }
 
-// glob lists the regular files that match pattern, relative to dir.
-func glob(dir, pattern string) ([]cty.Value, error) {
+// glob lists the regular files that match pattern, relative to dir. Wildcards
+// count in dir too, but not in baseDir, which the configuration did not write.
+func glob(baseDir, dir, pattern string) ([]cty.Value, error) {
 	// An fs.FS cannot climb, so any leading "../" moves into its root.
-	start, pattern := doublestar.SplitPattern(path.Clean("./" + pattern))
-	root := filepath.Join(dir, start)
+	start, pattern := doublestar.SplitPattern(path.Join(filepath.ToSlash(dir), pattern))
+	baseDir, err := filepath.Abs(baseDir)
+	if err != nil {
+		return nil, err
+	}
+	root, dir := resolve(baseDir, start), resolve(baseDir, dir)
 	tree := &boundedFS{StatFS: os.DirFS(root).(fs.StatFS)}
 	var names []cty.Value
-	err := doublestar.GlobWalk(tree, pattern, func(name string, _ fs.DirEntry) error {
+	err = doublestar.GlobWalk(tree, pattern, func(name string, _ fs.DirEntry) error {
 		info, err := tree.Stat(name)
 		if err != nil || !info.Mode().IsRegular() {
 			return err
@@ -102,14 +108,17 @@ func glob(dir, pattern string) ([]cty.Value, error) {
 		names = append(names, cty.StringVal(filepath.ToSlash(name)))
 		return err
 	})
+	if errors.Is(err, syscall.ELOOP) {
+		return nil, fmt.Errorf("%w: fileset met a loop of symbolic links", ErrLimit)
+	}
 	if tree.entries > maxDirEntries {
-		return nil, fmt.Errorf("%w: fileset would search more than %d directory entries; is there a loop of symbolic links?", ErrLimit, maxDirEntries)
+		return nil, fmt.Errorf("%w: fileset would search more than %d directory entries", ErrLimit, maxDirEntries)
 	}
 	return names, err
 }
 
 // boundedFS stops listing directories after maxDirEntries, since a few
-// symbolic links can make a small tree endless.
+// symbolic links can make a small tree look vast.
 type boundedFS struct {
 	fs.StatFS
 	entries int

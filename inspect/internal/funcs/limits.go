@@ -27,7 +27,7 @@ const (
 	maxNesting    = 1000      // of decoded JSON and YAML
 	maxExponent   = 1 << 16   // binary; printing a number takes time in proportion
 	maxDirEntries = 1_000_000 // seen by one fileset
-	symlinkCost   = 20        // in entries, as a link is slow to follow
+	symlinkCost   = 50        // in entries, as a link is slow to follow
 )
 
 // limited is f, except that check may refuse the arguments first. The

@@ -47,12 +47,12 @@ func isSensitiveFunc() function.Function {
 		Params: params{anyValue("value")},
 		Type:   function.StaticReturnType(cty.Bool),
 		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
-			marked := args[0].HasMark(Sensitive)
-			if !marked && !args[0].IsKnown() {
+			result := cty.BoolVal(args[0].HasMark(Sensitive))
+			if result.False() && !args[0].IsKnown() {
 				// The final value may still arrive with a mark.
-				return cty.UnknownVal(cty.Bool), nil
+				result = cty.UnknownVal(cty.Bool)
 			}
-			return cty.BoolVal(marked), nil
+			return without(Sensitive, without(Ephemeral, result.WithSameMarks(args[0]))), nil
 		},
 	})
 }

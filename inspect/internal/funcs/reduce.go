@@ -5,7 +5,6 @@ import (
 
 	"github.com/hashicorp/go-cty-funcs/collection"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 )
@@ -58,33 +57,6 @@ func anyTrueFunc() function.Function {
 			}
 		}
 		return result, nil
-	})
-}
-
-func sumFunc() function.Function {
-	return fixed(cty.Number, params{{Name: "list", Type: cty.DynamicPseudoType}}, func(args []cty.Value) (cty.Value, error) {
-		list := args[0]
-		if !isSequence(list.Type()) || list.LengthInt() == 0 {
-			return cty.NilVal, function.NewArgErrorf(0, "need a list, set or tuple of at least one number")
-		}
-		if !list.IsWhollyKnown() {
-			return cty.UnknownVal(cty.Number), nil
-		}
-		sum := cty.Zero
-		for _, v := range list.Elements() {
-			n, err := convert.Convert(v, cty.Number)
-			if err != nil || n.IsNull() {
-				return cty.NilVal, function.NewArgErrorf(0, "every element must be a number")
-			}
-			if err := checkMagnitude(n); err != nil {
-				return cty.NilVal, err
-			}
-			// Add, unlike Value.Add, turns opposite infinities into an error.
-			if sum, err = stdlib.Add(sum, n); err != nil {
-				return cty.NilVal, err
-			}
-		}
-		return sum, nil
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/function"
+	"github.com/zclconf/go-cty/cty/function/stdlib"
 )
 
 func lookupFunc() function.Function {
@@ -71,6 +72,12 @@ func lookup(args []cty.Value, result cty.Type) (cty.Value, error) {
 		}
 	}
 	return found.WithMarks(fromMarks, keyMarks), nil
+}
+
+// containsFunc refuses to look for null, as Terraform does and newer cty does not.
+func containsFunc() function.Function {
+	in := params{{Name: "list", Type: cty.DynamicPseudoType}, {Name: "value", Type: cty.DynamicPseudoType}}
+	return fixed(cty.Bool, in, stdlib.ContainsFunc.Call)
 }
 
 func indexFunc() function.Function {

@@ -8,9 +8,14 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 )
 
+// predicate does not refine its result, since strcontains does not.
 func predicate(test func(s, part string) bool) function.Function {
-	return fixed(cty.Bool, stringParams("str", "part"), func(args []cty.Value) (cty.Value, error) {
-		return cty.BoolVal(test(args[0].AsString(), args[1].AsString())), nil
+	return function.New(&function.Spec{
+		Params: stringParams("str", "part"),
+		Type:   function.StaticReturnType(cty.Bool),
+		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+			return cty.BoolVal(test(args[0].AsString(), args[1].AsString())), nil
+		},
 	})
 }
 

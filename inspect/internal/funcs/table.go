@@ -52,7 +52,7 @@ func numberFuncs() table {
 		"min":      stdlib.MinFunc,
 		"parseint": stdlib.ParseIntFunc,
 		"pow":      stdlib.PowFunc,
-		"signum":   stdlib.SignumFunc,
+		"signum":   signumFunc(),
 		"sum":      sumFunc(),
 	}
 }
@@ -60,7 +60,7 @@ func numberFuncs() table {
 func stringFuncs() table {
 	return table{
 		"chomp":       stdlib.ChompFunc,
-		"endswith":    predicate(strings.HasSuffix),
+		"endswith":    neverNull(predicate(strings.HasSuffix)),
 		"format":      limited(stdlib.FormatFunc, checkFormat),
 		"formatlist":  limited(stdlib.FormatListFunc, checkFormatList),
 		"indent":      limited(stdlib.IndentFunc, checkIndent),
@@ -92,7 +92,7 @@ func collectionFuncs() table {
 		"coalescelist":    stdlib.CoalesceListFunc,
 		"compact":         stdlib.CompactFunc,
 		"concat":          limited(stdlib.ConcatFunc, checkConcat),
-		"contains":        stdlib.ContainsFunc,
+		"contains":        containsFunc(),
 		"distinct":        stdlib.DistinctFunc,
 		"element":         stdlib.ElementFunc,
 		"flatten":         stdlib.FlattenFunc,

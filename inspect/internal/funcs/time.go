@@ -5,19 +5,14 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
-	"github.com/zclconf/go-cty/cty/function/stdlib"
 )
 
 func timeCmpFunc() function.Function {
 	return fixed(cty.Number, stringParams("timestamp_a", "timestamp_b"), func(args []cty.Value) (cty.Value, error) {
 		var times [2]time.Time
 		for i := range times {
-			// timeadd holds a timestamp to RFC 3339 more strictly than time.Parse.
-			_, err := stdlib.TimeAdd(args[i], cty.StringVal("0s"))
-			if err == nil {
-				times[i], err = time.Parse(time.RFC3339, args[i].AsString())
-			}
-			if err != nil {
+			var err error
+			if times[i], err = time.Parse(time.RFC3339, args[i].AsString()); err != nil {
 				return cty.NilVal, function.NewArgErrorf(i, "not an RFC 3339 timestamp")
 			}
 		}
