@@ -116,7 +116,7 @@ func (a alert) route(repo repository) []string {
 		}
 		return lines
 	}
-	c := newChain(nil, a.traces(), brief)
+	c := newChain(nil, a.traces(), brief).leadingTo(a.causes)
 	for _, b := range c.branches {
 		for _, s := range b.steps {
 			add(s.location(), s.hops[0].caption())
@@ -135,7 +135,7 @@ func (a alert) route(repo repository) []string {
 // advice lists what follows the route: causes, Terraform's own text, and fixes.
 func (a alert) advice() []string {
 	causes := a.nearCauses()
-	lines := mapped(causes, func(s *symptom) string { return "because: " + s.Summary })
+	lines := mapped(causes, func(s *symptom) string { return "cause: " + s.Summary })
 	if a.Detail != "" {
 		lines = append(lines, a.Detail)
 	}

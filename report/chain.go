@@ -30,6 +30,8 @@ type branch struct {
 	// origin has a Ref that names every instance.
 	origin      Origin
 	approximate bool
+	// continued is set when another finding explains the origin.
+	continued bool
 }
 
 // step is one source line and the consecutive hops on it.
@@ -156,11 +158,11 @@ func thinned(all []step, limit int) []step {
 }
 
 // marks are the hops of a step that deserve pointing at: those with a remark,
-// and the last, which leads on.
-func (s step) marks() []Hop {
+// or else the last, which leads on. A step that ends a branch always marks its last.
+func (s step) marks(ends bool) []Hop {
 	var marks []Hop
 	for i, h := range s.hops {
-		if h.remark() != "" || i == len(s.hops)-1 {
+		if h.remark() != "" || i == len(s.hops)-1 && (ends || len(marks) == 0) {
 			marks = append(marks, h)
 		}
 	}
@@ -197,6 +199,8 @@ func (b branch) label() string {
 		return "trace stopped"
 	case b.approximate:
 		return "possible origin"
+	case b.continued:
+		return "unknown"
 	default:
 		return "origin"
 	}

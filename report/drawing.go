@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/tftrace/tftrace/report/internal/keys"
@@ -73,7 +72,7 @@ func (g *drawing) symptoms(symptoms []*symptom, d detail) []figure {
 		case len(s.Traces) == 0:
 			return figure{Rows: []int{subject(s)}}
 		default:
-			return g.chain(subject(s), newChain(nil, s.traces(), d))
+			return g.chain(subject(s), newChain(nil, s.traces(), d).leadingTo(s.causes))
 		}
 	})
 }
@@ -101,15 +100,11 @@ func (g *drawing) chain(subject int, c chain) figure {
 			f.Rows, f.Arrows, from = append(f.Rows, id), append(f.Arrows, arrow{From: from, To: id}), id
 		}
 		origin := g.add("origin "+originKey(b.origin), node{b.origin.Ref, roleOrigin, b.origin.Location, b.sentence()})
-		f.Rows = append(f.Rows, origin)
-		resource := cmp.Or(b.origin.Resource, b.origin.Ref)
-		next, continues := g.index[subjectKey(resource)]
-		if !continues || resource != b.origin.Ref && b.origin.Kind == OriginAttribute {
-			f.Arrows, from = append(f.Arrows, arrow{From: from, To: origin}), origin
+		end := origin
+		if next, continued := g.index[subjectKey(b.origin.owner())]; continued && next != subject {
+			end = next
 		}
-		if continues {
-			f.Arrows = append(f.Arrows, arrow{From: from, To: next})
-		}
+		f.Rows, f.Arrows = append(f.Rows, origin), append(f.Arrows, arrow{From: from, To: end})
 		for _, s := range b.asides {
 			id := g.add("aside "+hopKey(s.hops[0]), node{s.hops[0].Name, roleHop, s.location(), "on a second route to this origin"})
 			f.Rows = append(f.Rows, id)

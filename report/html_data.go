@@ -97,7 +97,7 @@ func (b htmlBuilder) story(s story) htmlItem {
 	for i, f := range g.symptoms(symptoms, full) {
 		section := symptomSection(symptoms[i], f)
 		if i > len(s.siblings) {
-			section.Title = symptoms[i].qualified("Because") + ": " + symptoms[i].Summary
+			section.Title = symptoms[i].qualified("Cause") + ": " + symptoms[i].Summary
 		} else if i > 0 {
 			section.Title = symptoms[i].qualified("Same cause") + ": " + symptoms[i].Summary
 		}
@@ -105,7 +105,7 @@ func (b htmlBuilder) story(s story) htmlItem {
 	}
 	if len(s.earlier) > 0 {
 		item.Sections = append(item.Sections, htmlSection{
-			Title: "Because of these, explained under an earlier finding",
+			Title: "Causes explained under an earlier finding",
 			Lines: mapped(s.earlier, func(s *symptom) string { return s.Summary }),
 		})
 	}

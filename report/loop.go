@@ -1,6 +1,9 @@
 package report
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 const (
 	maxLoopEdges = 12
@@ -68,6 +71,8 @@ func (e Edge) reason() string {
 		return e.Argument + ": " + e.Note
 	case e.Note != "":
 		return e.Note
+	case e.Argument != "" && strings.Contains(e.Location.source(), e.To):
+		return "in " + e.Argument
 	case e.Argument != "":
 		return e.Argument + " refers to " + e.To
 	default:

@@ -55,7 +55,7 @@ func markdownLines(text string) string {
 
 // place is file:line, linked if the repository has it.
 func (m markdownPage) place(root string, at *Location) string {
-	if link := m.link(root, at); link != "" {
+	if link := m.link(root, at); link != "" && !strings.Contains(at.File, "]") { // "[a]: b" would define a link.
 		return "[" + gfm.Code(at.place()) + "](" + link + ")"
 	}
 	return gfm.Code(at.place())
@@ -151,7 +151,10 @@ func (m markdownPage) cycle(root string, c *Cycle) string {
 	if rest := l.remainder(); rest != "" {
 		edges, _ := capped(l.others, m.detail.limit(maxLoopEdges))
 		members, _ := capped(l.strangers, m.detail.limit(maxLoopEdges))
-		body := paragraphs(bullets(mapped(edges, edge)), codeList(members))
+		body := bullets(mapped(edges, edge))
+		if len(members) > 0 {
+			body = paragraphs(body, "Members: "+codeList(members))
+		}
 		if len(edges) < len(l.others) || len(members) < len(l.strangers) {
 			body = paragraphs("Among them:", body)
 		}
@@ -188,9 +191,9 @@ func (m markdownPage) sequel(q sequel) string {
 		through = "And on through " + someNames(middle, gfm.Code) + "."
 	}
 	if len(q.earlier) > 0 {
-		earlier = "**Because of** " + someNames(q.earlier, gfm.Code) + ", explained above."
+		earlier = "**Cause:** " + someNames(q.earlier, gfm.Code) + ", explained above."
 	}
-	return paragraphs(m.continuations("because", near), through, m.continuations("because", far), earlier)
+	return paragraphs(m.continuations("cause", near), through, m.continuations("cause", far), earlier)
 }
 
 func (m markdownPage) fixes(s story) string {

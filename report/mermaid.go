@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"path"
 	"strings"
 
 	"github.com/tftrace/tftrace/report/internal/gfm"
@@ -37,8 +38,12 @@ func mermaid(s story) string {
 	var b strings.Builder
 	b.WriteString("flowchart TD\n")
 	for _, id := range unique(ends, itself) {
-		label := gfm.MermaidLabel(plain.KeepEnd(g.nodes[id].label, maxLabelWidth))
-		switch g.nodes[id].role {
+		n := g.nodes[id]
+		label := plain.KeepEnd(n.label, maxLabelWidth)
+		if n.at != nil && (n.role == roleHop || n.role == roleEdit) {
+			label += " at " + path.Base(n.at.place())
+		}
+		switch label = gfm.MermaidLabel(label); n.role {
 		case roleOrigin:
 			fmt.Fprintf(&b, "  n%d([%s])\n", id, label)
 		case roleEdit:

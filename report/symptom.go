@@ -47,7 +47,7 @@ func newSymptoms(findings []Finding) ([]*symptom, symptomIndex) {
 func (index symptomIndex) causes(root string, traces []Trace) []*symptom {
 	var causes []*symptom
 	for _, t := range traces {
-		if s := index[rootedAddress{root, cmp.Or(t.Origin.Resource, t.Origin.Ref)}]; s != nil {
+		if s := index[rootedAddress{root, t.Origin.owner()}]; s != nil {
 			causes = append(causes, s)
 		}
 	}
@@ -97,7 +97,24 @@ func (s *symptom) traces() []Trace {
 	return traces
 }
 
-func (s *symptom) chain(d detail) chain { return newChain(s.Location, s.traces(), d) }
+func (s *symptom) chain(d detail) chain {
+	return newChain(s.Location, s.traces(), d).leadingTo(s.causes)
+}
+
+// leadingTo marks the branches that one of causes continues.
+func (c chain) leadingTo(causes []*symptom) chain {
+	explained := map[string]bool{}
+	for _, s := range causes {
+		explained[keys.Strip(s.Address)] = true
+	}
+	for i, b := range c.branches {
+		c.branches[i].continued = b.origin.Kind != OriginPendingChange && explained[keys.Strip(b.origin.owner())]
+	}
+	return c
+}
+
+// owner is the address of the finding that would continue the story.
+func (o Origin) owner() string { return cmp.Or(o.Resource, o.Ref) }
 
 func (s *symptom) addresses() []string {
 	return mapped(s.instances, func(f *Finding) string { return f.Address })

@@ -31,8 +31,9 @@ func (l listing) branch(b branch) {
 		origin.remark += " (" + at.place() + ")"
 	}
 	for i, s := range b.steps {
-		pointers := s.pointers()
-		if last := &pointers[len(pointers)-1]; i == len(b.steps)-1 && last.remark == "" {
+		ends := i == len(b.steps)-1
+		pointers := s.pointers(ends)
+		if last := &pointers[len(pointers)-1]; ends && last.remark == "" {
 			last.style, last.remark, origin.remark = origin.style, origin.remark, ""
 		}
 		l.step(s, pointers)
@@ -42,7 +43,7 @@ func (l listing) branch(b branch) {
 		l.prose(l.indent, faint, "also reached through:")
 	}
 	for _, s := range b.asides {
-		l.step(s, s.pointers())
+		l.step(s, s.pointers(false))
 	}
 }
 
@@ -63,8 +64,8 @@ func (s step) names() []string {
 	return names
 }
 
-func (s step) pointers() []pointer {
-	return mapped(s.marks(), func(h Hop) pointer {
+func (s step) pointers(ends bool) []pointer {
+	return mapped(s.marks(ends), func(h Hop) pointer {
 		p := pointer{excerpt: h.Location.Excerpt, style: bold, remark: h.remark()}
 		if h.TurningPoint {
 			p.style = caution

@@ -47,7 +47,7 @@ func (p *textPage) loop(edges []loopEdge) {
 		p.prose("  ", bold, e.From)
 		mark := pointer{style: unstyled, remark: e.reason()}
 		if e.cut {
-			mark = pointer{style: caution, remark: "cut here: " + e.reason()}
+			mark = pointer{style: caution, remark: "cut here (" + e.reason() + ")"}
 		}
 		l.edge(e.Edge, mark)
 		p.line("    v  waits for")

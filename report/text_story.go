@@ -78,7 +78,7 @@ func (p *textPage) siblings(siblings []*symptom) {
 func (p *textPage) sequel(q sequel) {
 	tell := func(causes []*symptom) {
 		for _, s := range causes {
-			p.labelled("  ", s.Severity.style(), s.qualified("because"), bold, s.Summary)
+			p.labelled("  ", s.Severity.style(), s.qualified("cause"), bold, s.Summary)
 			p.symptom(s)
 		}
 	}
@@ -90,7 +90,7 @@ func (p *textPage) sequel(q sequel) {
 	}
 	tell(far)
 	if len(q.earlier) > 0 {
-		p.labelled("  ", bold, "because of", unstyled, someNames(q.earlier, itself)+", explained above")
+		p.labelled("  ", bold, "cause", unstyled, someNames(q.earlier, itself)+", explained above")
 		p.gap()
 	}
 }

@@ -6,6 +6,7 @@
 package gfm
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode"
@@ -114,5 +115,5 @@ func MermaidLabel(s string) string {
 			fmt.Fprintf(&b, "#%d;", r)
 		}
 	}
-	return `"` + b.String() + ` "` // Mermaid rejects an empty label.
+	return `"` + cmp.Or(b.String(), " ") + `"` // Mermaid rejects an empty label.
 }

@@ -28,10 +28,11 @@ func Wrap(s string, width int) []string {
 		if used > 0 {
 			lines = append(lines, line)
 		}
-		pieces := strings.Split(ansi.Hardwrap(word, width, false), "\n")
-		lines = append(lines, pieces[:len(pieces)-1]...)
-		line = pieces[len(pieces)-1]
-		used = Width(line)
+		if line, used = word, w; w > width {
+			pieces := strings.Split(ansi.Hardwrap(word, width, false), "\n")
+			lines, line = append(lines, pieces[:len(pieces)-1]...), pieces[len(pieces)-1]
+			used = Width(line)
+		}
 	}
 	return append(lines, line)
 }

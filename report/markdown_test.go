@@ -1,0 +1,113 @@
+package report_test
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/text"
+
+	"github.com/tftrace/tftrace/report"
+)
+
+func walkMarkdown(t *testing.T, source []byte, visit func(ast.Node)) {
+	t.Helper()
+	document := goldmark.New(goldmark.WithExtensions(extension.GFM)).Parser().Parse(text.NewReader(source))
+	err := ast.Walk(document, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
+		if entering {
+			visit(n)
+		}
+		return ast.WalkContinue, nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestMarkdownKeepsUntrustedTextAsText(t *testing.T) {
+	var (
+		ourHTML  = regexp.MustCompile(`^(<details><summary>[\w ,;:]+</summary>|</details>|<br>|</?sub>)\s*$`)
+		magic    = regexp.MustCompile(`[@#$/<>\[\]*_|\\` + "`" + `]|:evil|www\.`)
+		label    = `"([\pL\d _.]|#\d+;)+"`
+		diagram  = regexp.MustCompile(`^flowchart TD\n(  (n\d+\(?\[` + label + `\]\)?|style n\d+ [\w:#,-]+|n\d+ -\.?->\|[a-z ,]+\| n\d+)\n)+$`)
+		diagrams = 0
+	)
+	eachTainted(func(name string, r *report.Report) {
+		source := []byte(render(t, r, report.Markdown, report.Options{Verbose: true, SourceURL: sourceURL, MaxBytes: 1 << 20}))
+		check := func(ok bool, what string, value []byte) {
+			if !ok {
+				t.Fatalf("%q: %s %q in:\n%s", name, what, value, source)
+			}
+		}
+		walkMarkdown(t, source, func(n ast.Node) {
+			switch n := n.(type) {
+			case *ast.Text:
+				check(n.Parent().Kind() == ast.KindCodeSpan || !magic.Match(n.Value(source)), "live text", n.Value(source))
+			case *ast.HTMLBlock:
+				check(ourHTML.Match(n.Lines().Value(source)), "HTML", n.Lines().Value(source))
+			case *ast.RawHTML:
+				check(ourHTML.Match(n.Segments.Value(source)), "HTML", n.Segments.Value(source))
+			case *ast.Link:
+				check(strings.HasPrefix(string(n.Destination), sourceURL+"/"), "link", n.Destination)
+			case *ast.Heading:
+				check(n.Level >= 3, "heading", n.Lines().Value(source))
+			case *ast.Image, *ast.AutoLink, *ast.Blockquote, *ast.CodeBlock:
+				check(false, n.Kind().String(), nil)
+			case *ast.FencedCodeBlock:
+				if string(n.Language(source)) == "mermaid" {
+					diagrams++
+					check(diagram.Match(n.Lines().Value(source)), "diagram", n.Lines().Value(source))
+				}
+			}
+		})
+	})
+	if diagrams == 0 {
+		t.Error("no diagram was checked")
+	}
+}
+
+func TestMarkdownKeepsItsBudget(t *testing.T) {
+	r := report.Merge(named("a", cascadeSample()), named("b", failingSample(300)))
+	for _, limit := range []int{1, 60, 200, 400, 2_000, 32_768, 0} {
+		got := render(t, r, report.Markdown, report.Options{MaxBytes: limit})
+		if limit == 0 {
+			limit = 60_000
+		}
+		if len(got) > limit || strings.Count(got, "<details>") != strings.Count(got, "</details>") || strings.Count(got, "```")%2 != 0 {
+			t.Errorf("limit %d gave %d bytes:\n%s", limit, len(got), got)
+		}
+		if limit < 200 {
+			continue
+		}
+		// Three warnings and the deferred read behind them go before any error.
+		dropped := 300 - strings.Count(got, "#### Error") + 4
+		wantText(t, got, "### tftrace: 300 errors and 3 warnings", fmt.Sprintf("_%d more findings did not fit", dropped))
+	}
+}
+
+func TestOneHugeFindingCrowdsOutNoOther(t *testing.T) {
+	r := failingSample(2)
+	r.Findings[0].Detail = strings.Repeat("très long ", 20_000)
+	r.Findings[0].Fixes = []report.Fix{{Title: "rewrite", Verified: true, Diff: strings.Repeat("+line\n", 20_000)}}
+	wantText(t, render(t, r, report.Markdown, report.Options{}), "too long to show", "aws_eip.e1")
+}
+
+func TestSourceLinks(t *testing.T) {
+	for _, c := range []struct{ base, file, want string }{
+		{sourceURL + "/", "../modules/a (b)/main.tf", "(" + sourceURL + "/modules/a%20%28b%29/main.tf#L3)"},
+		{"https://user:token@example.com/r", "main.tf", "(https://example.com/r/infra/main.tf#L3)"},
+		{sourceURL, ".terraform/modules/vpc/main.tf", ""},
+		{sourceURL, "../../outside.tf", ""},
+		{"javascript:alert(1)", "main.tf", ""},
+	} {
+		r := newReport(report.PlanFailed, finding(report.OtherError, "", "Bad", at(c.file, 3, "«x»")))
+		got := regexp.MustCompile(`\]\(\S*\)`).FindString(render(t, r, report.Markdown, report.Options{SourceURL: c.base}))
+		if strings.TrimPrefix(got, "]") != c.want {
+			t.Errorf("%s under %s: got %q, want %q", c.file, c.base, got, c.want)
+		}
+	}
+}
