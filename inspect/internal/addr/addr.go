@@ -39,6 +39,9 @@ type Symbol struct {
 func (s Symbol) IsResource() bool { return s.Kind == Managed || s.Kind == Data || s.Kind == Ephemeral }
 
 func (s Symbol) String() string {
+	if _, isKeyword := keywords[s.Type]; isKeyword && s.Kind == Managed {
+		return "resource." + s.Type + "." + s.Name
+	}
 	if s.Type != "" && s.Name != "" {
 		return prefixes[s.Kind] + s.Type + "." + s.Name
 	}
@@ -122,7 +125,7 @@ func (i Instance) Callee() ModuleInstance { return i.Module.Child(i.Name, i.Key)
 // Contains reports whether other is i, an instance of block i, or inside module call i.
 func (i Instance) Contains(other Instance) bool {
 	rest, ok := strings.CutPrefix(other.String(), i.String())
-	return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
+	return ok && (rest == "" || rest[0] == '.' && i.Kind == Call || rest[0] == '[')
 }
 
 func (i Instance) String() string { return i.Module.prefix + i.Symbol.String() + i.Key.String() }

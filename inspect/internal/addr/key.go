@@ -51,8 +51,11 @@ func KeyOf(v cty.Value) (Key, bool) {
 	case cty.String:
 		return StringKey(v.AsString()), true
 	case cty.Number:
-		n, accuracy := v.AsBigFloat().Int64()
-		return IntKey(int(n)), accuracy == big.Exact
+		if number := v.AsBigFloat(); number.IsInt() {
+			if n, accuracy := number.Int64(); accuracy == big.Exact {
+				return IntKey(int(n)), true
+			}
+		}
 	}
 	return NoKey, false
 }

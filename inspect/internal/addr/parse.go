@@ -22,6 +22,8 @@ func CutSymbol(path Path) (Symbol, Path, bool) {
 	switch {
 	case !isKeyword:
 		return Symbol{Managed, path[0].text, path[1].text}, path[2:], true
+	case kind == Provider && len(path) > 2 && path[2].IsName():
+		return Symbol{Provider, path[1].text, path[2].text}, path[3:], true
 	case kind == Provider:
 		return Symbol{Kind: Provider, Type: path[1].text}, path[2:], true
 	case !symbol.IsResource():
