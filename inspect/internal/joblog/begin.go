@@ -15,7 +15,7 @@ const (
 var (
 	// header may follow the "Error: " that GitHub shows for an annotation.
 	header = regexp.MustCompile(`^(?:Error: )?(Error|Warning): +(\S.*)`)
-	// unmistakable summaries are recognised after any prefix at all.
+	// unmistakable summaries start a diagnostic wherever they stand.
 	unmistakable = regexp.MustCompile(`^Error: (?:Invalid (?:count|for_each|import \w+) argument$|Self-referen[\w ]+$|Cycle:(?:$| \S+\.\S))`)
 	// bareCycle was pasted without its header, or is one of a list of problems.
 	bareCycle = regexp.MustCompile(`^(?:[-*] )?(Cycle:(?:$| [\w-]+[.\[].*,.*))`)
@@ -27,7 +27,7 @@ func begin(text string, current *diagnostic) *diagnostic {
 	if !mayBegin(text) {
 		return nil
 	}
-	f, content := frameOf(text)
+	f, content := frameOf(text, current)
 	if current != nil && current.quotes(text) {
 		return nil
 	}
@@ -75,7 +75,7 @@ type frame struct {
 }
 
 // frameOf splits the first line of a diagnostic.
-func frameOf(text string) (frame, string) {
+func frameOf(text string, current *diagnostic) (frame, string) {
 	if _, content, boxed := strings.Cut(text, bar); boxed && !strings.HasSuffix(content, bar) {
 		return frame{gutter: bar}, strings.TrimSpace(content)
 	}
@@ -84,9 +84,11 @@ func frameOf(text string) (frame, string) {
 		return frame{gutter: strings.Clone(content[:len(content)-len(inner)])}, strings.TrimSpace(inner)
 	}
 	// After a quotation mark it is more likely a script that looks for the error.
-	if at := strings.Index(content, "Error: "); at > 0 && unmistakable.MatchString(content[at:]) && !strings.ContainsAny(content[:at], `"'`) {
-		content = content[at:]
-		return frame{margin: utf8.RuneCountInString(text) - utf8.RuneCountInString(content), prefixed: true}, content
+	if at := strings.Index(content, "Error: "); at > 0 && !strings.ContainsAny(content[:at], `"'`) {
+		f := frame{margin: utf8.RuneCountInString(text) - utf8.RuneCountInString(content[at:]), prefixed: true}
+		if current == nil || current.frame == f || unmistakable.MatchString(content[at:]) {
+			return f, content[at:]
+		}
 	}
 	return frame{margin: len(text) - len(content)}, content
 }

@@ -33,7 +33,7 @@ const (
 // opening matches how a detail about an unknown value starts, from Terraform
 // 0.12 on, whatever became of its quotation marks. The start alone is enough,
 // as the rest is often wrapped or cut off.
-var opening = regexp.MustCompile(`(?:The )?[^\w\s]{0,2}(count|for_each)\W{1,3}(?:value|map|set|tuple|expression) (?:depends on|includes (?:keys|values))` +
+var opening = regexp.MustCompile(`(?:The [^\w\s]{0,2}|[^\w\s]{1,2})(count|for_each)\W{1,3}(?:value|map|set|tuple|expression) (?:depends on|includes (?:keys|values))` +
 	`|The import block \W{0,2}(id|identity)\W{1,3}argument depends on` +
 	`|Import block contained a resource address using an index that`)
 

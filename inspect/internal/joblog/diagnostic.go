@@ -23,8 +23,10 @@ var (
 	location = regexp.MustCompile(`^on (.+?) line (\d{1,9})(?:, in (.+?))?:$`)
 	with     = regexp.MustCompile(`^with (\S+[.\[].*),$`)
 	code     = regexp.MustCompile(`^(\d{1,9}):(?: (.*))?$`)
-	// valueLine is the rule or a line under it. HCP Terraform draws no gutter.
-	valueLine = regexp.MustCompile(`^(?:[├│|?\x{FFFD}]|\+?-{4}|while calling |[\w-]+[.\[]\S.* (?:is|will be known|has an?) )`)
+	// valueGutter starts the rule under the source, and each value below that.
+	valueGutter = regexp.MustCompile(`^(?:[├│|?\x{FFFD}]|\+?-{4})`)
+	// bareValue is a value as HCP Terraform shows it.
+	bareValue = regexp.MustCompile(`^(?:while calling |[\w-]+[.\[]\S.* (?:is|will be known|has an?) )`)
 	// cycleMembers is a list of graph nodes, or a piece of one.
 	cycleMembers = regexp.MustCompile(`^(?:[^\s"()]|"[^"]*(?:"|$)|, |(?:^| )\([^)]*(?:\)|$)|^[^(]{0,30}\))+$`)
 )
@@ -126,6 +128,11 @@ func (d *diagnostic) addSource(text string) bool {
 		d.detail = nil
 		return true
 	}
+	if d.isValue(text) {
+		// HCP Terraform does not number the source, which so passed for detail.
+		d.stage, d.detail = inValues, nil
+		return true
+	}
 	if d.stage == inDetail {
 		return false
 	}
@@ -135,15 +142,18 @@ func (d *diagnostic) addSource(text string) bool {
 		d.stage = inCode
 		return true
 	}
-	if d.blanks == 0 && d.File != "" && valueLine.MatchString(text) || strings.HasPrefix(text, "├") || strings.HasPrefix(text, bar) {
-		d.stage = inValues
-		return true
-	}
 	if _, summary := findOpening(text); summary != "" {
 		return false
 	}
 	// The detail starts after a blank line, so this is a wrapped piece of source or value.
 	return d.spaced && d.blanks == 0 && d.File != "" || text == "(source code not available)"
+}
+
+func (d *diagnostic) isValue(text string) bool {
+	if d.stage == inDetail && (d.spaced || d.Code != nil) {
+		return false
+	}
+	return valueGutter.MatchString(text) || d.blanks == 0 && d.File != "" && bareValue.MatchString(text)
 }
 
 func (d *diagnostic) addLocation(text string) bool {
@@ -174,7 +184,7 @@ func (d *diagnostic) quotes(text string) bool {
 	}
 	content, inside := d.strip(text)
 	content = strings.TrimSpace(content)
-	return inside && (code.MatchString(content) || valueLine.MatchString(content) && !header.MatchString(strings.TrimLeft(content, bar+" ")))
+	return inside && (code.MatchString(content) || d.isValue(content) && !header.MatchString(strings.TrimLeft(content, bar+" ")))
 }
 
 // expects reports whether a detail that implies summary, in frame f, is d's own.
@@ -212,6 +222,6 @@ func (d *diagnostic) result() (found, bool) {
 	if d.warning || f.Summary == "" || f.Summary == cyclePrefix {
 		return f, false
 	}
-	return f, f.Class != Other || f.File != "" || f.Address != "" || d.gutter == bar || d.pure ||
-		d.setApart && d.spaced || ownSummary.MatchString(f.Summary)
+	shaped := d.gutter == bar || !d.prefixed && (d.pure || d.setApart && d.spaced)
+	return f, shaped || f.Class != Other || f.File != "" || f.Address != "" || ownSummary.MatchString(f.Summary)
 }
