@@ -4,7 +4,10 @@ import (
 	"strings"
 
 	"github.com/tftrace/tftrace/report/internal/keys"
+	"github.com/tftrace/tftrace/report/internal/plain"
 )
+
+const maxSourceLabel = 44
 
 // drawing is the graph of one story or origin, which Mermaid and HTML both show.
 type drawing struct {
@@ -93,7 +96,7 @@ func (g *drawing) chain(subject int, c chain) figure {
 			}
 		}
 		for _, s := range b.steps {
-			id := g.step(s)
+			id := g.step(s, b.origin)
 			for _, h := range s.hops {
 				nodeOf[hopKey(h)] = id
 			}
@@ -114,7 +117,7 @@ func (g *drawing) chain(subject int, c chain) figure {
 }
 
 // step draws a source line as its turning point, or else as the hop that leads on.
-func (g *drawing) step(s step) int {
+func (g *drawing) step(s step, origin Origin) int {
 	hop, kind := s.hops[len(s.hops)-1], roleHop
 	var remarks []string
 	for _, h := range s.hops {
@@ -125,7 +128,11 @@ func (g *drawing) step(s step) int {
 			remarks = append(remarks, h.remark())
 		}
 	}
-	return g.add(string(kind)+hopKey(hop), node{hop.Name, kind, &hop.Location, strings.Join(remarks, "; ")})
+	label := hop.Name
+	if source := hop.Location.source(); source != "" && keys.Strip(label) == keys.Strip(origin.Ref) {
+		label = plain.KeepStart(source, maxSourceLabel) // The next box already has the name.
+	}
+	return g.add(string(kind)+hopKey(hop), node{label, kind, &hop.Location, strings.Join(remarks, "; ")})
 }
 
 func (g *drawing) loop(l loop) figure {

@@ -70,7 +70,7 @@ func groupByOrigin(unknowns []Unknown) (origins []originGroup, idle []Unknown) {
 			reached, feeds[t.Origin.Ref] = append(reached, reach{u.name(), t}), true
 		}
 	}
-	idle = slices.DeleteFunc(idle, func(u Unknown) bool { return feeds[u.name()] })
+	idle = slices.DeleteFunc(idle, func(u Unknown) bool { return len(u.Traces) > 0 && feeds[u.Traces[0].Origin.Ref] })
 	origins = mapped(grouped(reached, func(r reach) string { return originKey(r.trace.Origin) }), func(group []reach) originGroup {
 		return originGroup{foldOrigins(mapped(group, reach.route)), group, len(unique(group, reach.name))}
 	})

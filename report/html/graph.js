@@ -68,28 +68,28 @@ function layOut(layers, nodes, across) {
   return { boxes, across, width: across ? end : side, height: across ? side : end };
 }
 
-// Returns an arrow's path, and where its label goes.
+// Returns an arrow's path, and where its label goes unless a bend would cross it.
 function route(from, to, layout) {
   const middle = NODE_HEIGHT / 2;
   if (to.depth <= from.depth) {
     const [y1, y2, x] = [from.y + middle + 8, to.y + middle - 8, layout.width + 20];
     const path = `M${from.x + from.width} ${y1} C${x + 20} ${y1} ${x + 20} ${y2} ${to.x + to.width} ${y2}`;
-    return { path, x: x + 10, y: (y1 + y2) / 2 };
+    return { path, label: { x: x + 10, y: (y1 + y2) / 2 } };
   }
   if (layout.across) {
     const [x1, y1, x2, y2] = [from.x + from.width, from.y + middle, to.x, to.y + middle];
-    return { path: `M${x1} ${y1} C${x1 + 40} ${y1} ${x2 - 30} ${y2} ${x2} ${y2}`, x: x1 + 6, y: y1 - 7 };
+    return { path: `M${x1} ${y1} C${x1 + 40} ${y1} ${x2 - 30} ${y2} ${x2} ${y2}`, label: y1 === y2 && { x: x1 + 6, y: y1 - 7 } };
   }
   const [x1, y1, x2, y2] = [from.x + from.width / 2, from.y + NODE_HEIGHT, to.x + to.width / 2, to.y];
-  return { path: `M${x1} ${y1} L${x2} ${y2}`, x: (x1 + x2) / 2 + 10, y: (y1 + y2) / 2 + 3 };
+  return { path: `M${x1} ${y1} L${x2} ${y2}`, label: Math.abs(x1 - x2) < 20 && { x: x1 + 14, y: y1 + 17 } };
 }
 
 function drawArrow(arrow, verb, layout) {
-  const { path, x, y } = route(layout.boxes.get(arrow.from), layout.boxes.get(arrow.to), layout);
+  const { path, label } = route(layout.boxes.get(arrow.from), layout.boxes.get(arrow.to), layout);
   const cut = arrow.cut ? " cut" : "";
   return svg("g", {},
     svg("path", { class: "arrow" + cut, d: path, "marker-end": "url(#head)" }),
-    svg("text", { class: "small" + cut, x, y }, arrow.cut ? verb + ": cut here" : verb));
+    label ? svg("text", { class: "small" + cut, ...label }, arrow.cut ? verb + ": cut here" : verb) : "");
 }
 
 function drawNode(node, box, onPick) {
