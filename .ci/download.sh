@@ -83,6 +83,6 @@ download() {
     *.tar.*) tar -xf "$work/$asset" -C "$work/files" ;;
     *) mv "$work/$asset" "$work/files/$command" ;;
   esac
-  find "$work/files" -type f \( -name "$command" -o -name "${command}_v*" \) -exec chmod +x {} \; -exec mv {} "$target" \;
+  find "$work/files" -type f \( -name "$command" -o -name "${command}_v*" \) -exec chmod 755 {} \; -exec mv {} "$target" \;
   rm -rf "$work"
 }

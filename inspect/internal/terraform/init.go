@@ -9,8 +9,9 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 )
 
-// The wording differs by cause and version, but always names the command or the need.
-var initAdvicePattern = regexp.MustCompile(`\b(terraform|tofu)\s+init\b|[Ii]nitialization required`)
+// The wording differs by cause and version, and most of it names the command.
+var initAdvicePattern = regexp.MustCompile(`\b(terraform|tofu)\s+init\b|[Ii]nitialization required|` +
+	`there is no package for|^Required plugins are not installed|^Failed to load plugin schemas`)
 
 func asksForInit(d tfjson.Diagnostic) bool {
 	return isError(d) && initAdvicePattern.MatchString(d.Summary+" "+d.Detail)

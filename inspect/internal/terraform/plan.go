@@ -2,8 +2,6 @@ package terraform
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -67,10 +65,15 @@ func (s *Session) Plan(ctx context.Context, f Flags) (*Outcome, error) {
 	if s.mirror != nil {
 		outcome.Diagnostics = slices.DeleteFunc(outcome.Diagnostics, isStateFlagWarning)
 	}
-	if _, err := os.Stat(planFile); !errors.Is(err, fs.ErrNotExist) || !r.failed {
+	saved, err := readPlanFile(planFile)
+	switch {
+	case err == nil:
 		outcome.Plan, outcome.ShowError = s.decodePlan(ctx, planFile, useLibrary)
-	} else {
+	case r.failed:
 		planFile = ""
+	default:
+		outcome.failToSave(err, "Check that the temporary directory has room.")
+		return outcome, nil
 	}
 	mayLock := f.Lock == nil || *f.Lock // The graph command has no -lock flag.
 	outcome.Graph = s.cycleGraph(ctx, outcome.Diagnostics, logFile, planFile, useLibrary && mayLock)
@@ -78,30 +81,14 @@ func (s *Session) Plan(ctx context.Context, f Flags) (*Outcome, error) {
 		return nil, ctx.Err()
 	}
 	if f.Out != "" && planFile != "" {
-		if err := keep(planFile, resolve(s.dir, f.Out)); err != nil {
-			outcome.Failed = true
-			outcome.Diagnostics = append(outcome.Diagnostics, failure("Failed to write plan file", err.Error()+". Give -out a path that can be written."))
+		if err := writePlanFile(resolve(s.dir, f.Out), saved); err != nil {
+			outcome.failToSave(err, "Give -out a path that can be written.")
 		}
 	}
 	return outcome, nil
 }
 
-// keep copies the plan to out. It writes in place as Terraform does, because
-// out may be a link or a device.
-func keep(planFile, out string) error {
-	data, err := os.ReadFile(planFile)
-	if err != nil {
-		return err
-	}
-	file, err := os.Create(out)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Close()); err != nil {
-		if info, statErr := os.Lstat(out); statErr == nil && info.Mode().IsRegular() {
-			err = errors.Join(err, os.Remove(out))
-		}
-	}
-	return err
+func (o *Outcome) failToSave(err error, advice string) {
+	o.Failed = true
+	o.Diagnostics = append(o.Diagnostics, failure("Failed to write plan file", err.Error()+". "+advice))
 }

@@ -60,6 +60,8 @@ func (s *Session) run(ctx context.Context, env environment, stdout io.Writer, ar
 		r.diagnostics, text = stream.diagnostics, stream.text.String()+text
 	}
 	if err == nil || errors.Is(err, exec.ErrWaitDelay) {
+		// Terraform 1.15 exits 0 after it reports a missing -var-file.
+		r.failed = slices.ContainsFunc(r.diagnostics, isError)
 		return r, nil
 	}
 	r.failed = true

@@ -1,0 +1,216 @@
+//go:build unix
+
+package terraform_test
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/tftrace/tftrace/fixtures"
+	"github.com/tftrace/tftrace/inspect/internal/terraform"
+)
+
+// background starts a plan, and returns functions to cancel it and to wait for it.
+func background(t *testing.T, s *terraform.Session, f terraform.Flags) (context.CancelFunc, func() (*terraform.Outcome, error)) {
+	ctx, cancel := context.WithCancel(t.Context())
+	t.Cleanup(cancel)
+	var outcome *terraform.Outcome
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		outcome, err = s.Plan(ctx, f)
+		done <- err
+	}()
+	return cancel, func() (*terraform.Outcome, error) {
+		err := <-done
+		return outcome, err
+	}
+}
+
+func wantCancelled(t *testing.T, wait func() (*terraform.Outcome, error)) {
+	t.Helper()
+	if outcome, err := wait(); !errors.Is(err, context.Canceled) {
+		t.Errorf("want cancellation, got %+v, %v", outcome, err)
+	}
+}
+
+// withPID returns b and a function that gives the process id of its last plan or init.
+func withPID(t *testing.T, b terraform.Binary) (terraform.Binary, func() int) {
+	dir := t.TempDir()
+	return before(t, b, `case $1 in plan | init) printf $$ >'`+dir+`/pid'; esac`), func() int {
+		pid, err := strconv.Atoi(fixtures.Read(t, dir)["pid"])
+		if err != nil {
+			t.Fatal(err)
+		}
+		return pid
+	}
+}
+
+func wantGone(t *testing.T, pid int) {
+	t.Helper()
+	if err := syscall.Kill(pid, 0); !errors.Is(err, syscall.ESRCH) {
+		t.Errorf("process %d is still there (%v)", pid, err)
+	}
+}
+
+// lockedRoot is an initialised root whose next plan stalls while it holds the lock.
+func lockedRoot(t *testing.T, b terraform.Binary) (string, *stateServer) {
+	server := newStateServer(t)
+	dir := root(t, server.config()+oneResource)
+	fixtures.Run(t, dir, b.Path, "init")
+	server.stallOnce(true)
+	return dir, server
+}
+
+func TestInterruptedPlanReleasesTheLock(t *testing.T) {
+	onBoth(t, func(t *testing.T, b terraform.Binary) {
+		dir, server := lockedRoot(t, b)
+		files := fixtures.Read(t, dir)
+		// A shim that stays in between, as a version manager's may, tells when the interrupt has come.
+		signalled := filepath.Join(t.TempDir(), "signalled")
+		if err := syscall.Mkfifo(signalled, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		b = before(t, b, `if [ "$1" = plan ]; then trap "echo >'`+signalled+`'" INT; '`+b.Path+`' "$@" & wait; wait; exit 1; fi`)
+		cancel, wait := background(t, open(t, b, dir, terraform.Settings{}), terraform.Flags{Out: "kept.plan"})
+		<-server.stalled
+		cancel()
+		if _, err := os.ReadFile(signalled); err != nil {
+			t.Fatal(err)
+		}
+		close(server.resume)
+		wantCancelled(t, wait)
+		locked, _ := server.status()
+		equal(t, "locked", locked, false)
+		equal(t, "files", fixtures.Read(t, dir), files)
+	}, "terraform-1.5.7")
+}
+
+func TestInterruptedInitStartsNoPlan(t *testing.T) {
+	onBoth(t, func(t *testing.T, b terraform.Binary) {
+		server := newStateServer(t)
+		server.stallOnce(false)
+		b, pid := withPID(t, b)
+		b, commands := recorded(t, b)
+		cancel, wait := background(t, open(t, b, root(t, server.config()), terraform.Settings{}), terraform.Flags{})
+		<-server.stalled
+		cancel()
+		close(server.resume)
+		wantCancelled(t, wait)
+		wantGone(t, pid())
+		equal(t, "commands", commands(), []string{"plan", "init"})
+	})
+}
+
+func TestHangingPlanIsKilledAfterItsGrace(t *testing.T) {
+	onBoth(t, func(t *testing.T, b terraform.Binary) {
+		dir, server := lockedRoot(t, b)
+		b, pid := withPID(t, b)
+		s := open(t, b, dir, terraform.Settings{})
+		s.SetGrace(time.Millisecond)
+		cancel, wait := background(t, s, terraform.Flags{})
+		<-server.stalled
+		cancel()
+		wantCancelled(t, wait)
+		wantGone(t, pid())
+	})
+}
+
+func TestKilledPlanIsAFailure(t *testing.T) {
+	onBoth(t, func(t *testing.T, b terraform.Binary) {
+		dir, server := lockedRoot(t, b)
+		// The child stands for a provider. The pipe ends when it does.
+		alive := filepath.Join(t.TempDir(), "alive")
+		if err := syscall.Mkfifo(alive, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		b, pid := withPID(t, before(t, b, `[ "$1" != plan ] || { sleep 3600 >'`+alive+`' 2>&1 & }`))
+		_, wait := background(t, open(t, b, dir, terraform.Settings{}), terraform.Flags{})
+		child, err := os.Open(alive)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer child.Close()
+		<-server.stalled
+		if err := syscall.Kill(pid(), syscall.SIGKILL); err != nil {
+			t.Fatal(err)
+		}
+		outcome, err := wait()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if d := failedWith(t, outcome, "did not finish (signal: killed)"); !strings.Contains(d.Detail, "force-unlock") {
+			t.Errorf("no next step in %q", d.Detail)
+		}
+		if _, err := io.ReadAll(child); err != nil {
+			t.Error(err)
+		}
+	})
+}
+
+func TestHeldLock(t *testing.T) {
+	onBoth(t, func(t *testing.T, b terraform.Binary) {
+		server := newStateServer(t)
+		server.holdLock()
+		dir := root(t, server.config()+oneResource)
+		if d := failedWith(t, plan(t, b, dir, terraform.Flags{}), "Error acquiring the state lock"); !strings.Contains(d.Detail, "held-by-another-job") {
+			t.Errorf("the lock is not named in %q", d.Detail)
+		}
+		t.Setenv("TF_CLI_ARGS_plan", "-lock=false")
+		succeeded(t, plan(t, b, dir, terraform.Flags{}))
+		locked, _ := server.status()
+		equal(t, "the other job's lock is held", locked, true)
+	}, "terraform-1.5.7")
+}
+
+func TestTwoPlansAtOnce(t *testing.T) {
+	b := find(t, "terraform")
+	dir, server := lockedRoot(t, b)
+	_, wait := background(t, open(t, b, dir, terraform.Settings{}), terraform.Flags{})
+	<-server.stalled
+	failedWith(t, plan(t, b, dir, terraform.Flags{}), "Error acquiring the state lock")
+	close(server.resume)
+	first, err := wait()
+	if err != nil {
+		t.Fatal(err)
+	}
+	succeeded(t, first)
+}
+
+func TestCancelledMirrorWritesNoState(t *testing.T) {
+	b := find(t, "terraform")
+	server := newStateServer(t)
+	files := map[string]string{"main.tf": server.config() + oneResource}
+	s := open(t, b, fixtures.Write(t, files), terraform.Settings{})
+	succeeded(t, planIn(t, s, terraform.Flags{}))
+	_, writes := server.status()
+	server.stallOnce(false)
+	cancel, wait := background(t, mirror(t, s, fixtures.Write(t, files)), terraform.Flags{})
+	<-server.stalled
+	cancel()
+	close(server.resume)
+	wantCancelled(t, wait)
+	_, after := server.status()
+	equal(t, "writes", after, writes)
+}
+
+func TestNoRoomForThePlanFile(t *testing.T) {
+	b := before(t, find(t, "terraform"), `[ "$1" != plan ] || ulimit -f 1`)
+	dir := root(t, oneResource)
+	failedWith(t, plan(t, b, dir, terraform.Flags{Out: "kept.plan", Lock: new(false)}), "Failed to write plan file")
+	equal(t, "files", fixtures.Read(t, dir), map[string]string{"main.tf": oneResource})
+}
+
+func TestFailureInNoKnownFormIsPassedOn(t *testing.T) {
+	b := before(t, find(t, "terraform"), `[ "$1" != plan ] || { echo 'panic: oh no' >&2; exit 11; }`)
+	d := failedWith(t, plan(t, b, root(t, oneResource), terraform.Flags{}), "terraform plan failed (exit status 11)")
+	equal(t, "detail", d.Detail, "panic: oh no")
+}

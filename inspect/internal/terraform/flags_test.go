@@ -1,0 +1,145 @@
+package terraform_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/tftrace/tftrace/fixtures"
+	"github.com/tftrace/tftrace/inspect/internal/terraform"
+)
+
+const echoVariable = `
+variable "v" {}
+output "v" { value = var.v }
+`
+
+func TestWithEnvironment(t *testing.T) {
+	typed := terraform.Flags{Vars: []terraform.Var{{Name: "c", Value: "3"}}, Lock: new(true), Out: "typed"}
+	got, err := typed.WithEnvironment([]string{
+		`TF_CLI_ARGS=-no-color --var 'b=x = y' -parallelism=3`,
+		`TF_CLI_ARGS_plan=-var-file a.tfvars -target 'a.b["c"]' -exclude=d.e -replace=f.g -destroy -refresh=false -lock=false -lock-timeout 5s -parallelism 2 -out=env -state old.tfstate -input=false`,
+		`TF_CLI_ARGS_apply=-refresh-only`,
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	equal(t, "flags", got, terraform.Flags{
+		Vars:    []terraform.Var{{File: "a.tfvars"}, {Name: "b", Value: "x = y"}, {Name: "c", Value: "3"}},
+		Targets: []string{`a.b["c"]`}, Excludes: []string{"d.e"}, Replace: []string{"f.g"},
+		Destroy: true, Refresh: new(false), Lock: new(true), LockTimeout: "5s", Parallelism: 3, Out: "typed",
+		Other: []string{"-state", "old.tfstate"},
+	})
+}
+
+func TestWithEnvironmentRefusesWithoutQuotingValues(t *testing.T) {
+	for args, want := range map[string]string{
+		`-var 'a=secret`:      "check its quotes",
+		`-var secret`:         "NAME=VALUE",
+		`-var-file`:           "a file name",
+		`-lock=secret`:        "=true or =false",
+		`-parallelism=secret`: "whole number",
+	} {
+		_, err := terraform.Flags{}.WithEnvironment([]string{"TF_CLI_ARGS_plan=" + args})
+		wantError(t, err, want)
+		if err != nil && strings.Contains(err.Error(), "secret") {
+			t.Errorf("the error quotes a value: %v", err)
+		}
+	}
+}
+
+// Each case is also planned by the binary alone, so the expectation is its own.
+func TestVariablePrecedenceIsTerraforms(t *testing.T) {
+	file, flag := terraform.Var{File: "v.tfvars"}, terraform.Var{Name: "v", Value: "flag"}
+	cases := map[string]struct {
+		env  map[string]string
+		vars []terraform.Var
+		args []string
+	}{
+		"file last":          {vars: []terraform.Var{flag, file}, args: []string{"-var=v=flag", "-var-file=v.tfvars"}},
+		"flag last":          {vars: []terraform.Var{file, flag}, args: []string{"-var-file=v.tfvars", "-var=v=flag"}},
+		"TF_VAR":             {env: map[string]string{"TF_VAR_v": "env"}},
+		"both TF_CLI_ARGS":   {env: map[string]string{"TF_CLI_ARGS": "-var v=all", "TF_CLI_ARGS_plan": "-var v=plan"}},
+		"typed file over it": {env: map[string]string{"TF_CLI_ARGS_plan": "-var v=plan"}, vars: []terraform.Var{file}, args: []string{"-var-file=v.tfvars"}},
+	}
+	onBoth(t, func(t *testing.T, b terraform.Binary) {
+		dir := fixtures.Write(t, map[string]string{"main.tf": echoVariable, "v.tfvars": `v = "file"`})
+		for name, c := range cases {
+			t.Run(name, func(t *testing.T) {
+				for name, value := range c.env {
+					t.Setenv(name, value)
+				}
+				got := output(t, succeeded(t, plan(t, b, dir, terraform.Flags{Vars: c.vars})), "v")
+				own := fixtures.Run(t, dir, b.Path, append([]string{"plan", "-no-color"}, c.args...)...)
+				if !strings.Contains(own, `+ v = "`+got+`"`) {
+					t.Errorf("planned %q, but the binary alone plans:\n%s", got, own)
+				}
+			})
+		}
+	}, "terraform-1.3.9")
+}
+
+func TestWorkspace(t *testing.T) {
+	onBoth(t, func(t *testing.T, b terraform.Binary) {
+		t.Setenv("TF_DATA_DIR", "data")
+		dir := root(t, `output "v" { value = terraform.workspace }`)
+		equal(t, "DataDir", terraform.DataDir(dir), filepath.Join(dir, "data"))
+		equal(t, "at first", terraform.Workspace(dir), "default")
+		fixtures.Run(t, dir, b.Path, "workspace", "new", "prod")
+		fixtures.Run(t, dir, b.Path, "workspace", "new", "test")
+		equal(t, "selected", terraform.Workspace(dir), "test")
+		equal(t, "planned", output(t, succeeded(t, plan(t, b, dir, terraform.Flags{})), "v"), "test")
+
+		files := fixtures.Read(t, dir)
+		t.Setenv("TF_WORKSPACE", "prod")
+		equal(t, "overridden", terraform.Workspace(dir), "prod")
+		equal(t, "planned", output(t, succeeded(t, plan(t, b, dir, terraform.Flags{})), "v"), "prod")
+		equal(t, "files", fixtures.Read(t, dir), files)
+	}, "terraform-1.3.9")
+}
+
+func TestFlagsShapeThePlan(t *testing.T) {
+	onBoth(t, func(t *testing.T, b terraform.Binary) {
+		dir := root(t, oneResource+"\n"+`resource "terraform_data" "b" {}`)
+		apply(t, b, dir)
+		check := func(f terraform.Flags, want ...string) {
+			t.Helper()
+			equal(t, "actions", actions(succeeded(t, plan(t, b, dir, f))), want)
+		}
+		check(terraform.Flags{Replace: []string{"terraform_data.a"}}, "terraform_data.a delete create", "terraform_data.b no-op")
+		check(terraform.Flags{Destroy: true, Targets: []string{"terraform_data.b"}}, "terraform_data.b delete")
+		check(terraform.Flags{RefreshOnly: true})
+		if b.Name == terraform.OpenTofu {
+			check(terraform.Flags{Excludes: []string{"terraform_data.a"}}, "terraform_data.b no-op")
+		}
+		failedWith(t, plan(t, b, dir, terraform.Flags{LockTimeout: "soon"}), "Failed to parse")
+	})
+}
+
+func TestRefreshCanBeTurnedOffByTheEnvironment(t *testing.T) {
+	b := find(t, "terraform")
+	dir := root(t, `resource "local_file" "f" {
+  filename = "f.txt"
+  content  = "x"
+}`)
+	fixtures.Run(t, dir, b.Path, "init")
+	apply(t, b, dir)
+	if err := os.Remove(filepath.Join(dir, "f.txt")); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("TF_CLI_ARGS_plan", "-refresh=false -detailed-exitcode")
+	equal(t, "unrefreshed", actions(succeeded(t, plan(t, b, dir, terraform.Flags{}))), []string{"local_file.f no-op"})
+	equal(t, "refreshed", actions(succeeded(t, plan(t, b, dir, terraform.Flags{Refresh: new(true)}))), []string{"local_file.f create"})
+}
+
+func TestNoDefaultOverridesTheUser(t *testing.T) {
+	log := t.TempDir()
+	b := before(t, find(t, "terraform"), `[ "$1" != plan ] || echo "$@" | sed 's/ -out=[^ ]*//' >>'`+log+`/args'`)
+	dir := root(t, oneResource)
+	succeeded(t, plan(t, b, dir, terraform.Flags{}))
+	t.Setenv("TF_CLI_ARGS_plan", "-parallelism=2 -lock-timeout=3s")
+	succeeded(t, plan(t, b, dir, terraform.Flags{}))
+	equal(t, "arguments", fixtures.Read(t, log)["args"],
+		"plan -json -input=false -no-color\nplan -json -input=false -no-color -lock-timeout=3s -parallelism=2\n")
+}
