@@ -70,8 +70,8 @@ func (p *parser) readMessage(l line, m *message) {
 		p.observe(l, observation{address: m.Hook.Resource.Addr})
 	case m.Type == "planned_change" && actionNamed(m.Change.Action) != 0:
 		p.observe(l, observation{m.Change.Resource.Addr, actionNamed(m.Change.Action)})
-	case m.Text != "":
-		l.channel, l.unit = m.Level, unitName(m.WorkingDir)
+	case m.Text != "" && !l.embedded:
+		l.channel, l.unit, l.embedded = m.Level, unitName(m.WorkingDir), true
 		for _, tool := range []string{"terraform", "tofu"} {
 			if strings.HasPrefix(path.Base(m.Binary), tool) {
 				l.tool = tool

@@ -85,20 +85,29 @@ func (p *parser) readProgress(l line) bool {
 		p.log.setTool(toolNamed(m[1]), m[2])
 		return true
 	}
-	if m := atlantisHeading.FindStringSubmatch(text); m != nil {
+	if dir, recap, ok := findHeading(text); ok {
 		p.close(l.stream)
-		p.heading, p.recap = unitName(m[1]), false
-		return true
-	}
-	if m := terragruntRecap.FindStringSubmatch(text); m != nil {
-		p.close(l.stream)
-		p.heading, p.recap = unitName(m[1]), true
+		p.heading, p.recap = unitName(dir), recap
 		return true
 	}
 	if p.recap && (l.tool != "" || strings.HasPrefix(text, "exit status ")) {
 		p.heading, p.recap = "", false
 	}
-	return p.open[l.stream] != nil && noise.MatchString(text) || strings.HasPrefix(text, "Error: ") && noise.MatchString(text)
+	return (p.open[l.stream] != nil || strings.HasPrefix(text, "Error: ")) && noise.MatchString(text)
+}
+
+// findHeading recognises a line that names the directory of what follows.
+func findHeading(text string) (dir string, recap, ok bool) {
+	pattern := atlantisHeading
+	if recap = strings.HasPrefix(text, "* "); recap {
+		pattern = terragruntRecap
+	} else if !strings.Contains(text, "dir: ") {
+		return "", false, false
+	}
+	if m := pattern.FindStringSubmatch(text); m != nil {
+		return m[1], recap, true
+	}
+	return "", false, false
 }
 
 func (p *parser) readDiagnostic(l line) {

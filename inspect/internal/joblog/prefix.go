@@ -17,6 +17,8 @@ type line struct {
 	text string
 	// tool is set if Terragrunt says that Terraform or OpenTofu wrote the line.
 	tool string
+	// embedded is set for the text of a JSON message, which is not unpacked again.
+	embedded bool
 }
 
 const (
@@ -33,10 +35,10 @@ var (
 	// command is a GitHub Actions or Azure Pipelines logging command.
 	command = regexp.MustCompile(`^(?:##\[(error|warning|debug)\]|::(error|warning|debug|set-output)(?: [^:]*)?::)(?:std(?:out|err): ?)?`)
 	label   = regexp.MustCompile(`^\[([^\[\]"]+)\](?: |$)`)
-	level   = regexp.MustCompile(`^(?:` + levels + `)$`)
+	notUnit = regexp.MustCompile(`^(?:` + levels + `|Pipeline|terragrunt)$`)
 
-	terragruntPretty   = regexp.MustCompile(`^ ?(` + levels + `) +(?:\[([^\]]+)\] )?(?:(terraform|tofu)[\w.-]*:(?: |$))?`)
-	terragruntKeyValue = regexp.MustCompile(`^time=\S+ level=(\w+) (?:prefix=(\S+) )?(?:(?:tf-path|binary)=(?:\S*/)?(terraform|tofu)\S* )?msg=`)
+	terragruntPretty   = regexp.MustCompile(`^(` + levels + `) +(?:\[([^\]]+)\] )?(?:(terraform|tofu)[\w.-]*:(?: |$))?`)
+	terragruntKeyValue = regexp.MustCompile(`^ ?time=\S+ level=(\w+) (?:prefix=(\S+) )?(?:(?:tf-path|binary)=(?:\S*/)?(terraform|tofu)\S* )?msg=`)
 
 	commandEscapes = strings.NewReplacer("%0D", "", "%0A", "\n", "%25", "%")
 )
@@ -60,39 +62,76 @@ func unwrap(text string) line {
 	return l
 }
 
+// cutPrefix removes one prefix, and reports whether another may follow. The
+// first character rules out most patterns, which keeps plain lines cheap.
 func (l *line) cutPrefix() bool {
-	if m := l.cut(timestamp); m != nil {
+	if l.text == "" {
+		return false
+	}
+	switch first := l.text[0]; {
+	case '0' <= first && first <= '9':
+		return l.cutTimestamp()
+	case first == '[':
+		return l.cutTimestamp() || l.cutLabel()
+	case first == '#' || first == ':':
+		return l.cutCommand()
+	case first == '>': // a quotation in Markdown
+		l.text = l.text[1:]
+		return true
+	case strings.HasPrefix(strings.TrimPrefix(l.text, " "), "time="):
+		l.cutTerragrunt(terragruntKeyValue)
+	case first == ' ' && len(l.text) > 1 && '0' <= l.text[1] && l.text[1] <= '9':
+		// Jenkins leaves two spaces before a timestamp of Terragrunt's.
+		rest := line{stream: l.stream, text: l.text[1:]}
+		if rest.cutTimestamp() {
+			*l = rest
+			return true
+		}
+	case strings.IndexByte("SEWIDT", first) >= 0:
+		l.cutTerragrunt(terragruntPretty)
+	}
+	return false
+}
+
+func (l *line) cutTimestamp() bool {
+	m := l.cut(timestamp)
+	if m != nil {
 		l.channel += m[1]
-		return true
 	}
-	if m := l.cut(command); m != nil {
-		if name := m[1] + m[2]; name == "debug" || name == "set-output" {
-			l.channel += name
-		}
-		if m[2] != "" {
-			l.text = commandEscapes.Replace(l.text)
-		}
-		return true
+	return m != nil
+}
+
+// cutLabel takes a word in brackets for a unit, as older Terragrunt writes it.
+func (l *line) cutLabel() bool {
+	switch m := l.cut(label); {
+	case m == nil:
+		return false
+	case notUnit.MatchString(m[1]):
+		l.channel += m[1]
+	default:
+		l.unit = unitName(m[1])
 	}
-	if m := l.cut(label); m != nil {
-		// Older Terragrunt puts the unit here.
-		if level.MatchString(m[1]) || m[1] == "Pipeline" || m[1] == "terragrunt" {
-			l.channel += m[1]
-		} else {
-			l.unit = unitName(m[1])
-		}
-		return true
+	return true
+}
+
+func (l *line) cutCommand() bool {
+	m := l.cut(command)
+	if m == nil {
+		return false
 	}
-	for _, pattern := range []*regexp.Regexp{terragruntPretty, terragruntKeyValue} {
-		if m := l.cut(pattern); m != nil {
-			l.channel, l.unit, l.tool = l.channel+m[1], unitName(m[2]), m[3]
-			return false
-		}
+	if name := m[1] + m[2]; name == "debug" || name == "set-output" {
+		l.channel += name
 	}
-	// A quotation in Markdown.
-	rest, quoted := strings.CutPrefix(l.text, ">")
-	l.text = rest
-	return quoted
+	if m[2] != "" {
+		l.text = commandEscapes.Replace(l.text)
+	}
+	return true
+}
+
+func (l *line) cutTerragrunt(format *regexp.Regexp) {
+	if m := l.cut(format); m != nil {
+		l.channel, l.unit, l.tool = l.channel+m[1], unitName(m[2]), m[3]
+	}
 }
 
 func (l *line) cut(prefix *regexp.Regexp) []string {

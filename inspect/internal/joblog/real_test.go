@@ -281,7 +281,7 @@ func TestTerragrunt(t *testing.T) {
 		for _, flag := range flags {
 			t.Run(format+flag, func(t *testing.T) {
 				text := failing(t, dir, "terragrunt", "run", "--all", "--non-interactive", "--log-format", format, "--", "plan", flag)
-				for _, text := range []string{text, prefixed("2026-01-05T09:14:07.1234567Z ")(text)} {
+				for _, text := range []string{text, prefixed(stamp)(text), prefixed("09:14:07  ")(text)} {
 					log := expect(t, text, want...)
 					if len(log.In("dev/app").Planned) != 1 || len(log.In("network").Planned) != 0 || log.Tool != "terraform" {
 						t.Errorf("evidence by unit is %v, tool %q", log.units, log.Tool)
