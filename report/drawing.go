@@ -4,10 +4,9 @@ import (
 	"strings"
 
 	"github.com/tftrace/tftrace/report/internal/keys"
-	"github.com/tftrace/tftrace/report/internal/plain"
 )
 
-const maxSourceLabel = 44
+const maxSourceLabel = 46
 
 // drawing is the graph of one story or origin, which Mermaid and HTML both show.
 type drawing struct {
@@ -129,8 +128,8 @@ func (g *drawing) step(s step, origin Origin) int {
 		}
 	}
 	label := hop.Name
-	if source := hop.Location.source(); source != "" && keys.Strip(label) == keys.Strip(origin.Ref) {
-		label = plain.KeepStart(source, maxSourceLabel) // The next box already has the name.
+	if source := hop.Location.source(); source != "" && len(source) <= maxSourceLabel && keys.Strip(label) == keys.Strip(origin.Ref) {
+		label = source // The next box already has the name.
 	}
 	return g.add(string(kind)+hopKey(hop), node{label, kind, &hop.Location, strings.Join(remarks, "; ")})
 }

@@ -60,7 +60,8 @@ func TestMarkdownKeepsUntrustedTextAsText(t *testing.T) {
 			case *ast.FencedCodeBlock:
 				if string(n.Language(source)) == "mermaid" {
 					diagrams++
-					check(diagram.Match(n.Lines().Value(source)), "diagram", n.Lines().Value(source))
+					code := n.Lines().Value(source)
+					check(diagram.Match(code) && !strings.Contains(string(code), "direction "), "diagram", code)
 				}
 			}
 		})

@@ -20,7 +20,7 @@ func payloads() []string {
 		"`evil` ``` evil\n```\n# evil\n~~~\n/evil",
 		"a | evil \\| evil \\",
 		"a]: evil",
-		`"] --> evil["x"]; click n0 "evil" %%{init: evil}%%`,
+		`"] --> evil["x"]; click n0 "evil" %%{init: evil}%% direction LR`,
 	}
 }
 

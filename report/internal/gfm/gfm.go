@@ -115,5 +115,6 @@ func MermaidLabel(s string) string {
 			fmt.Fprintf(&b, "#%d;", r)
 		}
 	}
-	return `"` + cmp.Or(b.String(), " ") + `"` // Mermaid rejects an empty label.
+	// Mermaid rejects an empty label, and obeys "direction LR" even in quotes.
+	return `"` + cmp.Or(strings.ReplaceAll(b.String(), "direction ", "direction#32;"), " ") + `"`
 }
