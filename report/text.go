@@ -27,8 +27,7 @@ func renderText(r *Report, o Options) (string, error) {
 func (p *textPage) report(r *Report) {
 	all := newStories(r.Findings, p.detail)
 	if len(all.main) == 0 {
-		p.labelled("", success, "ok", bold, r.verdict())
-		p.gap()
+		p.calmVerdict(r)
 	}
 	shown, hidden := capped(all.main, p.detail.limit(maxStories))
 	for _, s := range shown {
@@ -52,6 +51,16 @@ func (p *textPage) report(r *Report) {
 		}
 		p.prose("", all.main[0].Severity.style(), r.verdict())
 	}
+}
+
+// calmVerdict never calls a failed plan ok, even if its findings are ignored.
+func (p *textPage) calmVerdict(r *Report) {
+	if slices.ContainsFunc(r.Roots, func(root Root) bool { return root.Outcome == PlanFailed }) {
+		p.prose("", caution, r.verdict())
+	} else {
+		p.labelled("", success, "ok", bold, r.verdict())
+	}
+	p.gap()
 }
 
 func (p *textPage) lesserStories(all stories) {
@@ -164,6 +173,9 @@ func (p *textPage) answer(r *Report) {
 	}
 	p.gap()
 	p.sequel(causes)
+	if problems := tally(r.Findings); problems != "" {
+		p.labelled("", accent, "note", unstyled, "the configuration as a whole has "+problems)
+	}
 	p.basis(r.Roots)
 }
 

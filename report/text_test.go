@@ -119,6 +119,14 @@ func TestAnIgnoredFindingHidesNoOther(t *testing.T) {
 	wantText(t, render(t, r, report.Text, report.Options{}), "warning: terraform_data.d1", "tftrace:ignore: terraform_data.d0")
 }
 
+func TestAFailedPlanIsNeverOK(t *testing.T) {
+	r := failingSample(1)
+	r.Findings[0].Ignored = true
+	if got := render(t, r, report.Text, report.Options{}); !strings.HasPrefix(got, "only ignored findings; the plan failed\n") {
+		t.Errorf("got:\n%s", got)
+	}
+}
+
 func TestKnownAnswer(t *testing.T) {
 	r := newReport(report.PlanSucceeded)
 	r.Answer = &report.Answer{Address: "local.a", State: report.StateKnown, Summary: "local.a is known", Location: at("main.tf", 2, "«a» = 1")}

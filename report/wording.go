@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -91,6 +92,9 @@ func (r *Report) verdict() string {
 	problems := tally(r.Findings)
 	if problems == "" {
 		problems = "no problems found"
+		if slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Ignored }) {
+			problems = "only ignored findings"
+		}
 	}
 	if len(r.Roots) == 1 {
 		return problems + "; " + r.Roots[0].Outcome.clause()
