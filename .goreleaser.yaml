@@ -25,7 +25,7 @@ archives:
     files:
       - LICENSE
       - README*
-      - docs/**/*
+      - docs
       - src: bin/completions/*
         dst: completions
         strip_parent: true
