@@ -1,0 +1,100 @@
+// Command tftrace traces Terraform's unknown values and cycles to their origins.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strings"
+	"syscall"
+	"time"
+	"unicode"
+)
+
+// The exit statuses.
+const (
+	exitClean    = 0
+	exitFailure  = 1
+	exitFindings = 2
+)
+
+// version is set by the linker in a release.
+var version = ""
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	// A closed pipe must fail the write, not kill us while Terraform holds a lock.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	status := run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
+	stop()
+	os.Exit(status)
+}
+
+// app is one invocation.
+type app struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	timeout        time.Duration
+	status         int
+}
+
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
+	command := a.rootCommand()
+	command.SetArgs(longFlags(command, args))
+	if err := survive(func() error { return command.ExecuteContext(ctx) }); err != nil {
+		a.complain(ctx, err)
+		return exitFailure
+	}
+	return a.status
+}
+
+// survive turns a panic into an error, since Go's own exit status 2 means findings.
+func survive(work func() error) (err error) {
+	defer func() {
+		// The panic's own text may quote a value.
+		if recover() != nil {
+			err = fmt.Errorf("a fault in tftrace stopped it. Please report this:\n%s", debug.Stack())
+		}
+	}()
+	return work()
+}
+
+func (a *app) complain(ctx context.Context, err error) {
+	switch {
+	case ctx.Err() != nil:
+		a.say("interrupted; Terraform was given time to stop and release its lock")
+	case errors.Is(err, context.DeadlineExceeded) && a.timeout > 0:
+		a.say(fmt.Sprintf("stopped after the --timeout of %s; Terraform was given time to release its lock", a.timeout))
+	default:
+		a.say(err.Error())
+	}
+}
+
+// say writes a message to standard error. It may quote the user's text, so
+// control characters go, and no line can start with a CI's command syntax.
+func (a *app) say(message string) {
+	for line := range strings.Lines(message) {
+		_, _ = fmt.Fprintln(a.stderr, "tftrace:", printable(strings.TrimRight(line, "\r\n")))
+	}
+}
+
+func printable(text string) string {
+	return strings.Map(func(c rune) rune {
+		if c != '\t' && (unicode.IsControl(c) || unicode.Is(unicode.Bidi_Control, c)) {
+			return unicode.ReplacementChar
+		}
+		return c
+	}, strings.ReplaceAll(text, "##", "# #"))
+}
+
+func currentVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return info.Main.Version
+	}
+	return version
+}

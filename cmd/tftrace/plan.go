@@ -1,0 +1,40 @@
+package main
+
+import (
+	"context"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tftrace/tftrace/inspect"
+	"github.com/tftrace/tftrace/report"
+)
+
+func (a *app) planCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "plan [flags] [DIR...]",
+		Short: "Run init and plan, then explain the result",
+		Long: `Run the plan that your own command would, and explain it: what stops it, what
+an unknown value replaces, and where each (known after apply) comes from.
+Terraform's flags are typed as usual. A failed plan never exits 0.`,
+		Example: `  tftrace plan
+  tftrace plan -var-file=prod.tfvars -out=tfplan envs/prod
+  tftrace plan --recursive --output markdown=report.md --fail-on warning`,
+	}
+	var options inspect.Options
+	flags := command.Flags()
+	addRunFlags(flags, &options)
+	flags.StringVar(&options.Out, "out", "", "keep the plan in `FILE`, relative to DIR")
+	flags.BoolVar(&options.VerifyFixes, "verify-fixes", false, "try patches in a scratch copy, and report those that a plan proves")
+	roots, out := addRootsFlags(flags), addOutputFlags(command)
+	out.addFailOnFlag(command)
+	command.RunE = a.action(func(ctx context.Context, args []string) error {
+		result, err := a.inspectAll(ctx, args, roots, inspect.Plan, options, out)
+		// The next step of a pipeline is apply, so --fail-on cannot excuse a failed plan.
+		if err == nil && slices.ContainsFunc(result.Roots, func(root report.Root) bool { return root.Outcome != report.PlanSucceeded }) {
+			a.status = exitFindings
+		}
+		return err
+	})
+	return command
+}

@@ -1,0 +1,59 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+)
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "tftrace",
+		Short: "Trace Terraform's unknown values and cycles to their origin",
+		Long: `tftrace runs a Terraform or OpenTofu plan, traces each unknown value and each
+cycle back to the attribute that causes it, and says how to fix it.
+
+It never applies, never edits state, and changes source only under fix --write.
+
+Exit status: 0 clean, 1 tftrace could not do its job, 2 findings.`,
+		Example: `  tftrace plan                       plan here, and explain the result
+  tftrace explain --log job.log      explain a failed pipeline, without credentials
+  tftrace check                      predict a first deployment from source alone
+  tftrace why aws_instance.web.ami   explain one value
+  tftrace fix --write                apply the patches that a plan has proven`,
+		Version:       currentVersion(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help`", err, command.CommandPath())
+	})
+	root.PersistentFlags().DurationVar(&a.timeout, "timeout", 0, "stop Terraform and give up after this long, such as 20m")
+	root.AddCommand(a.planCommand(), a.explainCommand(), a.checkCommand(), a.whyCommand(), a.fixCommand(), a.renderCommand(), a.commentCommand())
+	return root
+}
+
+// action adapts the body of a command, which runs under --timeout.
+func (a *app) action(body func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, args []string) error {
+		ctx := command.Context()
+		if a.timeout > 0 {
+			var cancel context.CancelFunc
+			ctx, cancel = context.WithTimeout(ctx, a.timeout)
+			defer cancel()
+		}
+		return body(ctx, args)
+	}
+}
+
+// dirArgument returns the optional DIR that ends args.
+func dirArgument(args []string) string {
+	if len(args) == 0 {
+		return "."
+	}
+	return args[0]
+}

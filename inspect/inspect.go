@@ -1,0 +1,83 @@
+// Package inspect traces the unknown values and cycles of a Terraform or
+// OpenTofu root module to their origins.
+//
+// Plan, Explain, Check and Why are one analysis given different evidence. None
+// applies, edits state or changes source. An error means that tftrace could not
+// do its job; a plan that fails is a report with findings.
+package inspect
+
+import (
+	"cmp"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/tftrace/tftrace/inspect/internal/terraform"
+)
+
+// Options hold Terraform's own flags, and how to run it. The zero value leaves
+// every default alone. Relative paths start at the root module, as with -chdir.
+type Options struct {
+	// Binary is "terraform", "tofu" or a path. By default the first found is used.
+	Binary        string
+	NoInit        bool
+	BackendConfig []string
+
+	// Variables are in the order typed: the last one wins.
+	Variables                  []Variable
+	Targets, Excludes, Replace []string
+	Destroy, RefreshOnly       bool
+	Refresh, Lock              *bool
+	LockTimeout                string
+	Parallelism                int
+	// Out keeps the plan in a file.
+	Out string
+
+	// VerifyFixes makes Plan try patches in a scratch copy, and report those that work.
+	VerifyFixes bool
+	// Progress, if set, gets short lines about the work under way.
+	Progress func(string)
+}
+
+// Variable is a -var-file flag when File is set, and otherwise a -var flag.
+type Variable struct {
+	File        string
+	Name, Value string
+}
+
+// Saved is what an earlier run of Terraform left. Either part may be missing.
+type Saved struct {
+	// PlanFile holds a plan, as JSON or in Terraform's own format.
+	PlanFile string
+	// Log is the output of the job that ran it.
+	Log io.Reader
+}
+
+func (o Options) flags() terraform.Flags {
+	flags := terraform.Flags{
+		Targets: o.Targets, Excludes: o.Excludes, Replace: o.Replace, Destroy: o.Destroy, RefreshOnly: o.RefreshOnly,
+		Refresh: o.Refresh, Lock: o.Lock, LockTimeout: o.LockTimeout, Parallelism: o.Parallelism, Out: o.Out,
+	}
+	for _, v := range o.Variables {
+		flags.Vars = append(flags.Vars, terraform.Var(v))
+	}
+	return flags
+}
+
+func (o Options) progress(line string) {
+	if o.Progress != nil {
+		o.Progress(line)
+	}
+}
+
+// schemaCache is where provider schemas are kept, or "" if there is nowhere.
+func schemaCache() string {
+	dir := os.Getenv("TFTRACE_CACHE_DIR")
+	if base, err := os.UserCacheDir(); err == nil {
+		dir = cmp.Or(dir, filepath.Join(base, "tftrace"))
+	}
+	if dir == "" {
+		return ""
+	}
+	return filepath.Join(dir, "schemas")
+}

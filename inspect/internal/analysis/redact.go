@@ -1,0 +1,82 @@
+package analysis
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tftrace/tftrace/inspect/internal/config"
+	"github.com/tftrace/tftrace/inspect/internal/joblog"
+)
+
+const (
+	// Shorter values are masked only inside quotes, or "a" would riddle every sentence.
+	shortestBareValue = 4
+	// Longer values are masked even inside another word.
+	shortestEmbeddedValue = 8
+)
+
+var quotedText = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"`)
+
+// redact clears one of Terraform's messages of the values that it may quote.
+func (r *Result) redact(e joblog.Error, text string) string {
+	var values []string
+	mentioned := func(unlessShown bool) func(string) {
+		return func(value string) {
+			quoted := strconv.Quote(value)
+			for _, form := range append(strings.Split(value, "\n"), quoted[1:len(quoted)-1]) {
+				if form = strings.TrimSpace(form); form != "" && strings.Contains(text, form) && (!unlessShown || !r.Tree.Shows(form)) {
+					values = append(values, form)
+				}
+			}
+		}
+	}
+	for _, value := range r.Given.All {
+		eachText(value, mentioned(false))
+	}
+	for _, secret := range r.Tree.Secrets() {
+		mentioned(true)(secret)
+	}
+	for value := range r.Evidence.Plan.Values() {
+		eachText(value, mentioned(true))
+	}
+	slices.SortFunc(values, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	for _, value := range slices.Compact(values) {
+		switch {
+		case len(value) >= shortestEmbeddedValue:
+			text = strings.ReplaceAll(text, value, config.Mask)
+		case len(value) >= shortestBareValue:
+			text = regexp.MustCompile(`(^|[^\pL\pN_])`+regexp.QuoteMeta(value)+`($|[^\pL\pN_])`).ReplaceAllString(text, "${1}"+config.Mask+"${2}")
+		default:
+			text = strings.ReplaceAll(text, `"`+value+`"`, `"`+config.Mask+`"`)
+		}
+	}
+	// We do not have a log's values, nor those of a variable file that does not parse.
+	if e.File == "" || r.AllErrors && r.Tree.File(e.File) != nil {
+		return text
+	}
+	return quotedText.ReplaceAllStringFunc(text, func(quoted string) string {
+		inner := quoted[1 : len(quoted)-1]
+		if strings.HasPrefix(inner, "terraform ") || strings.HasPrefix(inner, "tofu ") || r.Tree.Shows(inner) {
+			return quoted
+		}
+		return `"` + config.Mask + `"`
+	})
+}
+
+// eachText calls f with every string and number in a value.
+func eachText(value cty.Value, f func(string)) {
+	for _, part := range cty.DeepValues(value) {
+		switch part, _ = part.Unmark(); {
+		case !part.IsKnown() || part.IsNull():
+		case part.Type() == cty.String:
+			f(part.AsString())
+		case part.Type() == cty.Number:
+			f(part.AsBigFloat().Text('f', -1))
+		}
+	}
+}

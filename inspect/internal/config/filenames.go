@@ -1,0 +1,50 @@
+package config
+
+import (
+	"os"
+	"slices"
+	"strings"
+)
+
+// FileNames lists the configuration files in dir, override files last. A
+// directory that has only .tofu files is read as OpenTofu would read it.
+func FileNames(dir string, tofu bool) ([]string, error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	var tf, own []string
+	for _, entry := range entries {
+		name := entry.Name()
+		switch native := strings.TrimSuffix(name, ".json"); {
+		case entry.IsDir() || strings.HasPrefix(name, "."):
+		case strings.HasSuffix(native, ".tf"):
+			tf = append(tf, name)
+		case strings.HasSuffix(native, ".tofu"):
+			own = append(own, name)
+		}
+	}
+	names := tf
+	if tofu || len(tf) == 0 {
+		names = append(slices.DeleteFunc(tf, func(name string) bool {
+			i := strings.LastIndex(name, ".tf")
+			return slices.Contains(own, name[:i]+".tofu"+name[i+len(".tf"):])
+		}), own...)
+	}
+	slices.SortFunc(names, func(a, b string) int {
+		switch {
+		case isOverride(a) == isOverride(b):
+			return strings.Compare(a, b)
+		case isOverride(a):
+			return 1
+		}
+		return -1
+	})
+	return names, nil
+}
+
+func isOverride(name string) bool {
+	name = strings.TrimSuffix(name, ".json")
+	name = name[:strings.LastIndex(name, ".")]
+	return name == "override" || strings.HasSuffix(name, "_override")
+}

@@ -1,0 +1,123 @@
+package config
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	hcljson "github.com/hashicorp/hcl/v2/json"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tftrace/tftrace/inspect/internal/addr"
+)
+
+// Assignment is a -var-file when File is set, and otherwise a -var.
+type Assignment struct {
+	File        string
+	Name, Value string
+}
+
+// Inputs holds the values given for root variables, before type conversion.
+type Inputs struct {
+	Values map[string]cty.Value
+	// All holds every value that was given, the overridden and undeclared too,
+	// so that messages can be cleared of them.
+	All []cty.Value
+}
+
+// ReadInputs applies Terraform's precedence: the environment, the files it
+// loads by itself, then flags in order. On error it returns what it had read.
+// Errors never quote a value.
+func (t *Tree) ReadInputs(environ []string, flags []Assignment) (Inputs, error) {
+	var assignments []Assignment
+	for _, entry := range environ {
+		if setting, ok := strings.CutPrefix(entry, "TF_VAR_"); ok {
+			name, value, _ := strings.Cut(setting, "=")
+			assignments = append(assignments, Assignment{Name: name, Value: value})
+		}
+	}
+	inputs := Inputs{Values: map[string]cty.Value{}}
+	var first error
+	for _, a := range append(append(assignments, t.automaticFiles()...), flags...) {
+		assign := t.assignText
+		if a.File != "" {
+			assign = t.assignFile
+		}
+		if err := assign(&inputs, a); first == nil {
+			first = err
+		}
+	}
+	return inputs, first
+}
+
+func (t *Tree) automaticFiles() []Assignment {
+	var standard, auto []Assignment
+	entries, _ := os.ReadDir(t.Dir)
+	for _, entry := range entries {
+		if name := strings.TrimSuffix(entry.Name(), ".json"); name == "terraform.tfvars" {
+			standard = append(standard, Assignment{File: entry.Name()})
+		} else if strings.HasSuffix(name, ".auto.tfvars") {
+			auto = append(auto, Assignment{File: entry.Name()})
+		}
+	}
+	return append(standard, auto...)
+}
+
+func (t *Tree) assignText(inputs *Inputs, a Assignment) error {
+	value := cty.StringVal(a.Value)
+	inputs.All = append(inputs.All, value)
+	decl := t.Root.Decl(addr.Symbol{Kind: addr.Variable, Name: a.Name})
+	if decl != nil && decl.Constraint.Attr != nil && !decl.Constraint.Type.IsPrimitiveType() {
+		if err := checkNesting("var."+a.Name, []byte(a.Value)); err != nil {
+			return err
+		}
+		expr, diags := hclsyntax.ParseExpression([]byte(a.Value), a.Name, hcl.InitialPos)
+		if !diags.HasErrors() {
+			value, diags = expr.Value(nil)
+		}
+		if diags.HasErrors() {
+			return fmt.Errorf("the value given for var.%s is not a constant in Terraform's syntax", a.Name)
+		}
+	}
+	inputs.set(a.Name, value)
+	return nil
+}
+
+func (t *Tree) assignFile(inputs *Inputs, a Assignment) error {
+	text, err := readSource(t.Path(a.File))
+	if err != nil {
+		return fmt.Errorf("reading variables: %w", err)
+	}
+	var file *hcl.File
+	var diags hcl.Diagnostics
+	if strings.HasSuffix(a.File, ".json") {
+		file, diags = hcljson.Parse(text, a.File)
+	} else {
+		file, diags = hclsyntax.ParseConfig(text, a.File, hcl.InitialPos)
+	}
+	attrs, more := file.Body.JustAttributes()
+	diags = diags.Extend(more)
+	for name, attr := range attrs {
+		value, more := attr.Expr.Value(nil)
+		if diags = diags.Extend(more); !more.HasErrors() {
+			inputs.set(name, value)
+		}
+	}
+	line := 0
+	for _, diag := range diags {
+		if diag.Subject != nil && (line == 0 || diag.Subject.Start.Line < line) {
+			line = diag.Subject.Start.Line
+		}
+	}
+	if diags.HasErrors() {
+		return fmt.Errorf("%s:%d is not valid in a variable file, which holds only lines of the form name = constant", a.File, line)
+	}
+	return nil
+}
+
+func (i *Inputs) set(name string, value cty.Value) {
+	i.Values[name] = value
+	i.All = append(i.All, value)
+}

@@ -1,0 +1,85 @@
+package config
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+// blockSet collects a directory's top-level blocks, merging override files in.
+// Each local value becomes a block of its own, so that it overrides like one.
+type blockSet struct {
+	blocks     []*hclsyntax.Block
+	position   map[string]int
+	overridden map[int]bool
+}
+
+const localBlock = "local"
+
+func (s *blockSet) add(file *hclsyntax.Body, override bool) {
+	if s.position == nil {
+		s.position, s.overridden = map[string]int{}, map[int]bool{}
+	}
+	for _, block := range file.Blocks {
+		if block.Type != "locals" {
+			s.addBlock(block, override)
+			continue
+		}
+		for _, attr := range sortedAttrs(block.Body) {
+			s.addBlock(&hclsyntax.Block{
+				Type: localBlock, Labels: []string{attr.Name},
+				TypeRange: attr.NameRange, CloseBraceRange: attr.SrcRange,
+				Body: &hclsyntax.Body{Attributes: hclsyntax.Attributes{"value": attr}},
+			}, override)
+		}
+	}
+}
+
+func (s *blockSet) addBlock(block *hclsyntax.Block, override bool) {
+	identity := block.Type + " " + strings.Join(block.Labels, " ")
+	if block.Type == "provider" {
+		identity += " " + stringAttr(block.Body, "alias")
+	}
+	i, exists := s.position[identity]
+	if !override || !exists || len(block.Labels) == 0 {
+		s.position[identity] = len(s.blocks)
+		s.blocks = append(s.blocks, block)
+		return
+	}
+	merged := *s.blocks[i]
+	if block.Type == localBlock {
+		merged = *block
+	}
+	merged.Body = mergeBodies(merged.Body, block.Body)
+	s.blocks[i], s.overridden[i] = &merged, true
+}
+
+// mergeBodies replaces arguments by name and nested blocks by type. Only
+// lifecycle blocks are merged argument by argument.
+func mergeBodies(base, override *hclsyntax.Body) *hclsyntax.Body {
+	merged := &hclsyntax.Body{Attributes: hclsyntax.Attributes{}, SrcRange: base.SrcRange}
+	maps.Copy(merged.Attributes, base.Attributes)
+	maps.Copy(merged.Attributes, override.Attributes)
+	replacements := slices.Clone(override.Blocks)
+	for _, block := range base.Blocks {
+		i := slices.IndexFunc(replacements, func(other *hclsyntax.Block) bool { return generatedType(other) == generatedType(block) })
+		if i < 0 {
+			merged.Blocks = append(merged.Blocks, block)
+		} else if block.Type == "lifecycle" {
+			lifecycle := *replacements[i]
+			lifecycle.Body = mergeBodies(block.Body, lifecycle.Body)
+			replacements[i] = &lifecycle
+		}
+	}
+	merged.Blocks = append(merged.Blocks, replacements...)
+	return merged
+}
+
+func generatedType(block *hclsyntax.Block) string {
+	if block.Type == "dynamic" && len(block.Labels) == 1 {
+		return block.Labels[0]
+	}
+	return block.Type
+}

@@ -1,0 +1,230 @@
+package cycle
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+
+	"github.com/tftrace/tftrace/inspect/internal/addr"
+	"github.com/tftrace/tftrace/inspect/internal/config"
+	"github.com/tftrace/tftrace/inspect/internal/refgraph"
+)
+
+// The search for a smallest cut is exponential, so it is exact only up to
+// exactCut arguments and within searchBudget steps. Past that it is greedy.
+const (
+	exactCut     = 3
+	searchBudget = 2_000_000
+	loopsTried   = 32
+)
+
+// argument is the unit of a cut: the user edits it once, however many
+// references it holds.
+type argument struct {
+	attr  *config.Attr
+	edges []int
+	cost  int
+}
+
+type solver struct {
+	from, to  []int
+	out       [][]int
+	arguments []*argument // by edge; nil where there is nothing to edit
+	removed   []bool
+	budget    int
+}
+
+func (c *Component) solve() {
+	s := newSolver(c.Edges)
+	var cut []*argument
+	// Only if the user's own code cannot break every loop is an installed module's considered.
+	for _, maxCost := range []int{installedCost, 2 * installedCost} {
+		for size := 1; size <= exactCut && cut == nil; size++ {
+			cut = s.search(size, maxCost)
+		}
+	}
+	if cut == nil {
+		cut = s.greedy()
+	}
+	for _, a := range cut {
+		c.Cut = append(c.Cut, a.edges...)
+	}
+	slices.Sort(c.Cut)
+	starts := c.Cut
+	if len(starts) == 0 {
+		clear(s.removed)
+		starts = s.anyLoop(make([]mark, len(s.out)))
+	}
+	for _, first := range starts[:min(len(starts), loopsTried)] {
+		if loop := s.shortestLoop(first); loop != nil && (c.Loop == nil || len(loop) < len(c.Loop)) {
+			c.Loop = loop
+		}
+	}
+}
+
+func newSolver(edges []Edge) *solver {
+	s := &solver{arguments: make([]*argument, len(edges)), removed: make([]bool, len(edges)), budget: searchBudget}
+	ids, byAttr := map[Step]int{}, map[*config.Attr]*argument{}
+	id := func(step Step) int {
+		if _, ok := ids[step]; !ok {
+			ids[step], s.out = len(s.out), append(s.out, nil)
+		}
+		return ids[step]
+	}
+	for i := range edges {
+		s.from, s.to = append(s.from, id(edges[i].From)), append(s.to, id(edges[i].To))
+		s.out[s.from[i]] = append(s.out[s.from[i]], i)
+		if ref := edges[i].Reference(); ref != nil {
+			if byAttr[ref.Attr] == nil {
+				byAttr[ref.Attr] = &argument{attr: ref.Attr, cost: cost(ref)}
+			}
+			s.arguments[i] = byAttr[ref.Attr]
+			s.arguments[i].edges = append(s.arguments[i].edges, i)
+		}
+	}
+	return s
+}
+
+const installedCost = 100
+
+var detachable = regexp.MustCompile(`policy|tags|labels|^(in|e)gress|^statement|^environment|_configuration`)
+
+// cost ranks the arguments that would each break a loop. Orderings and checks
+// go first, then settings that can be applied after the resource exists, then
+// real inputs, and last the plumbing that only passes a value along.
+func cost(edge *refgraph.Edge) int {
+	rank := 4
+	switch {
+	case edge.Kind == refgraph.DependsOn:
+		rank = 0
+	case edge.To.Role == refgraph.Close, edge.Kind == refgraph.Checks, edge.Kind == refgraph.Triggers, edge.Kind == refgraph.Provisions:
+		rank = 1
+	case edge.From.Type == "aws_iam_policy_document", edge.From.Kind == addr.Provider:
+		rank = 2
+	case detachable.MatchString(edge.Argument()):
+		rank = 3
+	case edge.From.Kind == addr.Output:
+		rank = 7
+	case edge.From.Kind == addr.Local:
+		rank = 6
+	case !edge.Scope.Addr.IsRoot():
+		rank = 5
+	}
+	if edge.Scope.Installed {
+		rank += installedCost
+	}
+	return rank
+}
+
+func (s *solver) remove(a *argument, removed bool) {
+	for _, edge := range a.edges {
+		s.removed[edge] = removed
+	}
+}
+
+// candidates lists the arguments on a loop, cheapest first. Any cut has one of them.
+func (s *solver) candidates(loop []int) []*argument {
+	var candidates []*argument
+	for _, edge := range loop {
+		if a := s.arguments[edge]; a != nil {
+			candidates = append(candidates, a)
+		}
+	}
+	slices.SortStableFunc(candidates, func(a, b *argument) int { return cmp.Or(a.cost-b.cost, a.edges[0]-b.edges[0]) })
+	return slices.Compact(candidates)
+}
+
+// search returns a cut of at most size arguments, empty if no loop is left, or nil.
+func (s *solver) search(size, maxCost int) []*argument {
+	s.budget -= len(s.to)
+	loop := s.anyLoop(make([]mark, len(s.out)))
+	if loop == nil {
+		return []*argument{}
+	}
+	for _, a := range s.candidates(loop) {
+		if size == 0 || s.budget < 0 || a.cost >= maxCost {
+			break
+		}
+		s.remove(a, true)
+		rest := s.search(size-1, maxCost)
+		if s.remove(a, false); rest != nil {
+			return append(rest, a)
+		}
+	}
+	return nil
+}
+
+// greedy returns nil if some loop has nothing to edit.
+func (s *solver) greedy() []*argument {
+	var cut []*argument
+	marks := make([]mark, len(s.out))
+	for loop := s.anyLoop(marks); loop != nil; loop = s.anyLoop(marks) {
+		candidates := s.candidates(loop)
+		if len(candidates) == 0 {
+			return nil
+		}
+		s.remove(candidates[0], true)
+		cut = append(cut, candidates[0])
+	}
+	return cut
+}
+
+type mark uint8
+
+const (
+	unvisited mark = iota
+	onPath
+	// loopless stays true as edges are removed, so later searches skip it.
+	loopless
+)
+
+func (s *solver) anyLoop(marks []mark) []int {
+	var path, loop []int
+	var visit func(node int)
+	visit = func(node int) {
+		marks[node] = onPath
+		for _, edge := range s.out[node] {
+			if next := s.to[edge]; !s.removed[edge] && marks[next] != loopless {
+				if path = append(path, edge); marks[next] == onPath {
+					loop = path[slices.IndexFunc(path, func(e int) bool { return s.from[e] == next }):]
+				} else {
+					visit(next)
+				}
+				if loop != nil {
+					marks[node] = unvisited
+					return
+				}
+				path = path[:len(path)-1]
+			}
+		}
+		marks[node] = loopless
+	}
+	// Later nodes first: what they prove loopless is skipped from then on.
+	for node := len(s.out) - 1; node >= 0 && loop == nil; node-- {
+		if marks[node] == unvisited {
+			visit(node)
+		}
+	}
+	return loop
+}
+
+func (s *solver) shortestLoop(first int) []int {
+	arrivedBy := map[int]int{s.to[first]: first}
+	for queue := []int{s.to[first]}; len(queue) > 0; queue = queue[1:] {
+		if queue[0] == s.from[first] {
+			var loop []int
+			for edge := arrivedBy[queue[0]]; edge != first; edge = arrivedBy[s.from[edge]] {
+				loop = append(loop, edge)
+			}
+			loop = append(loop, first)
+			slices.Reverse(loop)
+			return loop
+		}
+		for _, edge := range s.out[queue[0]] {
+			if _, seen := arrivedBy[s.to[edge]]; !seen {
+				arrivedBy[s.to[edge]], queue = edge, append(queue, s.to[edge])
+			}
+		}
+	}
+	return nil
+}

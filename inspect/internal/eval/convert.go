@@ -1,0 +1,60 @@
+package eval
+
+import (
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+
+	"github.com/tftrace/tftrace/inspect/internal/addr"
+	"github.com/tftrace/tftrace/inspect/internal/trace"
+)
+
+// convertTo applies a type constraint. A value that does not fit is kept as it
+// is: Terraform reports real mismatches, and ours may come from a missing schema.
+func convertTo(value trace.Value, ty cty.Type, defaults *typeexpr.Defaults, turn *trace.Hop) trace.Value {
+	if ty == cty.DynamicPseudoType || defaults == nil && value.Type().Equals(ty) {
+		return value
+	}
+	attempt := func(value trace.Value) (trace.Value, bool) {
+		given := value.Value
+		if defaults != nil {
+			given = defaults.Apply(given)
+		}
+		converted, err := convert.Convert(given, ty)
+		if err != nil {
+			return value, false
+		}
+		return trace.Reshape(converted, value, turn), true
+	}
+	converted, ok := attempt(value)
+	if !ok && value.Explained() {
+		converted, _ = attempt(withAttributesOf(ty, value))
+	}
+	return converted
+}
+
+// withAttributesOf reads by name the attributes that ty asks for, since a
+// predicted resource does not list all that it has.
+func withAttributesOf(ty cty.Type, value trace.Value) trace.Value {
+	shape := trace.ShapeOf(value.Type())
+	if !value.Explained() || !value.IsKnown() || shape == trace.Shapeless {
+		return value
+	}
+	var items []trace.Item
+	switch {
+	case ty.IsObjectType():
+		for name, attributeType := range ty.AttributeTypes() {
+			if field, ok := value.Index(addr.StringKey(name)); ok {
+				items = append(items, trace.Item{At: addr.StringKey(name), Value: withAttributesOf(attributeType, field)})
+			}
+		}
+	case ty.IsCollectionType():
+		items = value.Items()
+		for i := range items {
+			items[i].Value = withAttributesOf(ty.ElementType(), items[i].Value)
+		}
+	default:
+		return value
+	}
+	return trace.Collect(shape, items)
+}

@@ -1,0 +1,168 @@
+package eval
+
+import (
+	"slices"
+
+	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/tftrace/tftrace/inspect/internal/addr"
+	"github.com/tftrace/tftrace/inspect/internal/config"
+	"github.com/tftrace/tftrace/inspect/internal/refgraph"
+	"github.com/tftrace/tftrace/inspect/internal/trace"
+)
+
+// Deferral says why a data source is, or may be, read only during apply.
+type Deferral struct {
+	// Routes lead to the origins of its unknown arguments or, if all are known,
+	// to the changes that it waits for.
+	Routes  []trace.Route
+	Certain bool
+}
+
+// Deferral examines one instance of a data source.
+func (m *Module) Deferral(decl *config.Decl, key addr.Key) Deferral {
+	at := m.Addr.Instance(decl.Symbol, key)
+	change := m.e.evidence.Plan.Change(at)
+	fate, logged := m.e.evidence.History.Fates[at]
+	if logged && fate == Unchanged {
+		return Deferral{}
+	}
+	confirmed := change != nil || logged && fate == Created
+	arguments := m.Arguments(decl, key).Need(trace.Whole)
+	var unknown []trace.Route
+	if change == nil || change.Reason != tfjson.ActionReasonReadBecauseDependencyPending {
+		unknown = m.e.Explain(arguments)
+	}
+	if change != nil && change.Reason == tfjson.ActionReasonReadBecauseConfigUnknown {
+		return Deferral{unknown, true}
+	}
+	unknown = slices.DeleteFunc(unknown, trace.Route.Unavailable)
+	pending := m.pendingChanges(decl)
+	for _, routes := range [][]trace.Route{unknown, pending} {
+		if sure := slices.DeleteFunc(slices.Clone(routes), func(r trace.Route) bool { return r.Doubtful }); len(sure) > 0 {
+			return Deferral{sure, true}
+		}
+	}
+	return Deferral{append(unknown, pending...), confirmed}
+}
+
+func (m *Module) pendingChanges(decl *config.Decl) []trace.Route {
+	routes, ok := m.pending[decl]
+	if ok {
+		return routes
+	}
+	m.pending[decl] = nil
+	for _, wait := range m.e.waitsOf(m.Config, decl) {
+		var hops []*trace.Hop
+		for _, route := range m.changing(wait.To.Object) {
+			if hops == nil {
+				hops = waitHops(wait.Edges(), m.Addr.Instance(decl.Symbol, addr.NoKey), len(decl.Conditions) > 0)
+			}
+			route.Hops = hops
+			routes = append(routes, route)
+		}
+	}
+	m.pending[decl] = routes
+	return routes
+}
+
+// waitsOf leads to the managed resources whose changes put off a read. They
+// are those that it names, in depends_on or anywhere else, and those that its
+// modules' depends_on name. A module or named value in depends_on stands for
+// everything behind it, and so does every reference if the read has conditions.
+func (e *Evaluator) waitsOf(module *config.Module, decl *config.Decl) []*refgraph.Route {
+	object := module.Addr.Object(decl.Symbol)
+	routes, ok := e.waits[object]
+	if ok {
+		return routes
+	}
+	var named, transitive []*refgraph.Edge
+	sort := func(edge *refgraph.Edge) {
+		if edge.To.IsResource() {
+			named = append(named, edge)
+		} else if edge.Kind == refgraph.DependsOn {
+			transitive = append(transitive, edge)
+		}
+	}
+	own := e.Graph.From(refgraph.Node{Object: object})
+	for _, edge := range own {
+		sort(edge)
+	}
+	for m := module; m.Parent != nil; m = m.Parent {
+		for _, edge := range e.Graph.From(refgraph.Node{Object: m.Parent.Addr.Object(m.Call.Symbol)}) {
+			if edge.Kind == refgraph.DependsOn {
+				sort(edge)
+			}
+		}
+	}
+	if len(decl.Conditions) > 0 {
+		transitive = append(transitive, own...)
+	}
+	seen := map[refgraph.Node]bool{}
+	for _, route := range append(e.Graph.Reach(named, func(*refgraph.Route) bool { return false }), e.Graph.Reach(transitive, refgraph.Everywhere)...) {
+		if route.To.Kind == addr.Managed && !seen[route.To] {
+			seen[route.To], routes = true, append(routes, route)
+		}
+	}
+	e.waits[object] = routes
+	return routes
+}
+
+// changing lists the instances of a resource that have a change pending.
+func (m *Module) changing(resource addr.Object) []trace.Route {
+	var routes []trace.Route
+	add := func(at addr.Instance, inferred, doubtful bool) {
+		// Instances of one module do not wait for each other.
+		if resource.Module != m.Config.Addr || at.Module == m.Addr {
+			routes = append(routes, trace.Route{Origin: trace.Origin{Kind: trace.PendingChange, Instance: at, Inferred: inferred}, Doubtful: doubtful})
+		}
+	}
+	p := m.e.evidence.Plan
+	for _, change := range p.ChangesTo(resource) {
+		if !change.Actions.NoOp() {
+			add(change.Addr, false, false)
+		}
+	}
+	if p != nil && !p.Errored {
+		return routes
+	}
+	decl, modules := m.e.Tree.Decl(resource), []*Module{m}
+	if resource.Module != m.Config.Addr {
+		modules = m.e.InstancesOf(m.e.Tree.Module(resource.Module))
+	}
+	for _, in := range modules {
+		expansion := in.Expansion(decl)
+		for _, key := range expansion.Keys {
+			at := in.Addr.Instance(decl.Symbol, key)
+			if fate := m.e.FateOf(at); p.Change(at) == nil && fate != Unchanged {
+				add(at, true, fate == Unsure || in.Doubtful || expansion.Doubtful)
+			}
+		}
+	}
+	return routes
+}
+
+func waitHops(edges []*refgraph.Edge, data addr.Instance, hasConditions bool) []*trace.Hop {
+	var hops []*trace.Hop
+	for _, edge := range edges {
+		if !edge.Written() {
+			continue
+		}
+		hop := &trace.Hop{Kind: trace.Reference, Expr: edge.Ref.Expr, In: addr.Instance{Symbol: edge.From.Symbol}}
+		if len(hops) == 0 {
+			hop.Kind, hop.In, hop.Turning = trace.Wait, data, true
+			switch {
+			case edge.Kind == refgraph.DependsOn && edge.From.Kind == addr.Call:
+				hop.Outer, hop.Note = edge.Attr.Expr, "depends_on on a module holds back every data source in it"
+			case edge.Kind == refgraph.DependsOn:
+				hop.Outer, hop.Note = edge.Attr.Expr, "depends_on holds the read back while anything it names has a change pending"
+			case edge.To.Kind == addr.Managed || !hasConditions:
+				hop.Note = "a direct reference to a changing resource holds the read back, even when the value is known"
+			default:
+				hop.Note = "a data source with a precondition or postcondition waits for everything behind its references"
+			}
+		}
+		hops = append(hops, hop)
+	}
+	return hops
+}

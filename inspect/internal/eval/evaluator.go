@@ -1,0 +1,173 @@
+// Package eval computes what each expression is worth while planning, with the
+// reasons for whatever is unknown.
+//
+// It walks the syntax tree itself, to carry those reasons, but leaves each
+// single operation to HCL and cty, so its results are Terraform's. Values are
+// computed when first asked for, once per module instance. Resources take their
+// values from the plan, and are predicted where it has none. Whatever Terraform
+// may know and we do not is unknown with an Unavailable origin, and is never blamed.
+package eval
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"time"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tftrace/tftrace/inspect/internal/addr"
+	"github.com/tftrace/tftrace/inspect/internal/config"
+	"github.com/tftrace/tftrace/inspect/internal/funcs"
+	"github.com/tftrace/tftrace/inspect/internal/plan"
+	"github.com/tftrace/tftrace/inspect/internal/refgraph"
+	"github.com/tftrace/tftrace/inspect/internal/schema"
+	"github.com/tftrace/tftrace/inspect/internal/trace"
+)
+
+// Limits on one evaluation, far above real use.
+const (
+	MaxInstances = 250_000
+	MaxSteps     = 20_000_000
+)
+
+// Evidence is what is known beyond the source. Its zero value describes a
+// first deployment, with no variable set.
+type Evidence struct {
+	Plan    *plan.Plan
+	Schemas *schema.Set
+	// Inputs are the root variables that were given.
+	Inputs map[string]cty.Value
+	// DistrustInputs makes every root variable unavailable, for a run whose own
+	// values were evidently not the ones we have.
+	DistrustInputs bool
+	History        History
+	Workspace      string
+	Dialect        Dialect
+}
+
+// Evaluator evaluates one configuration against one set of evidence. It is not
+// safe for concurrent use.
+type Evaluator struct {
+	trace.Finder
+	Tree  *config.Tree
+	Graph *refgraph.Graph
+
+	evidence  Evidence
+	now       time.Time
+	functions *hcl.EvalContext
+	root      *Module
+	names     map[hclsyntax.Expression][]string
+	templates map[string]hclsyntax.Expression
+	waits     map[addr.Object][]*refgraph.Route
+	gaps      map[addr.Object]bool
+
+	steps, instances int
+	limit            error
+	lackedSchema     bool
+}
+
+// New prepares to evaluate tree.
+func New(tree *config.Tree, graph *refgraph.Graph, evidence Evidence) *Evaluator {
+	e := &Evaluator{
+		Tree: tree, Graph: graph, evidence: evidence, now: time.Now(),
+		functions: &hcl.EvalContext{Functions: funcs.Table(tree.Dir)},
+		names:     map[hclsyntax.Expression][]string{}, templates: map[string]hclsyntax.Expression{},
+		waits: map[addr.Object][]*refgraph.Route{}, gaps: map[addr.Object]bool{},
+	}
+	if evidence.Plan != nil && !evidence.Plan.Time.IsZero() {
+		e.now = evidence.Plan.Time
+	}
+	e.root = e.newModule(tree.Root, addr.ModuleInstance{}, nil)
+	return e
+}
+
+// Limit returns the limit that evaluation ran into, if any. What lay beyond it
+// is unavailable.
+func (e *Evaluator) Limit() error { return e.limit }
+
+func (e *Evaluator) exceed(at hcl.Range, what string) error {
+	if e.limit == nil {
+		e.limit = fmt.Errorf("%s:%d: %s", at.Filename, at.Start.Line, what)
+	}
+	return e.limit
+}
+
+// Gaps returns the variables without a value and the unread data sources that
+// evaluation has met.
+func (e *Evaluator) Gaps() map[addr.Object]bool { return e.gaps }
+
+// LackedSchema reports whether evaluation has met a resource without a schema.
+func (e *Evaluator) LackedSchema() bool { return e.lackedSchema }
+
+// Module returns a module instance, or nil if its source is not at hand.
+func (e *Evaluator) Module(at addr.ModuleInstance) *Module {
+	m := e.root
+	for _, call := range at.Calls() {
+		if m = m.Child(call.Name, call.Key); m == nil {
+			break
+		}
+	}
+	return m
+}
+
+// Modules yields every module instance, callers first.
+func (e *Evaluator) Modules() iter.Seq[*Module] {
+	return func(yield func(*Module) bool) { e.root.walk(yield) }
+}
+
+func (m *Module) walk(yield func(*Module) bool) bool {
+	if !yield(m) {
+		return false
+	}
+	for _, decl := range m.Config.Decls {
+		if decl.Kind != addr.Call || m.Config.Children[decl.Name] == nil {
+			continue
+		}
+		for _, key := range m.Expansion(decl).Keys {
+			if !m.Child(decl.Name, key).walk(yield) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// InstancesOf returns the instances of one module, expanding no other.
+func (e *Evaluator) InstancesOf(module *config.Module) []*Module {
+	if module.Parent == nil {
+		return []*Module{e.root}
+	}
+	var instances []*Module
+	for _, parent := range e.InstancesOf(module.Parent) {
+		for _, key := range parent.Expansion(module.Call).Keys {
+			instances = append(instances, parent.Child(module.Call.Name, key))
+		}
+	}
+	return instances
+}
+
+// invalid is an expression that Terraform would reject. Its text never holds a
+// value, unlike HCL's own diagnostics.
+type invalid struct{ at hcl.Range }
+
+func (i invalid) Error() string {
+	return fmt.Sprintf("cannot be evaluated by tftrace: the expression at %s:%d gives an error", i.at.Filename, i.at.Start.Line)
+}
+
+// unavailable is a value that Terraform may know and we do not.
+func unavailable(at addr.Instance, name, reason string, ty cty.Type) trace.Value {
+	origin := trace.Origin{Kind: trace.Unavailable, Instance: at, Name: name, Reason: reason}
+	return trace.From(origin, cty.UnknownVal(ty.WithoutOptionalAttributesDeep()))
+}
+
+// failed turns an error into a value, so that it stops one trace and no more.
+func failed(at addr.Instance, name string, err error) trace.Value {
+	reason := "is past a limit: " + err.Error()
+	if errors.As(err, &invalid{}) {
+		reason = err.Error()
+	}
+	return unavailable(at, name, reason, cty.DynamicPseudoType)
+}

@@ -1,0 +1,207 @@
+package eval
+
+import (
+	"fmt"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tftrace/tftrace/inspect/internal/addr"
+	"github.com/tftrace/tftrace/inspect/internal/config"
+	"github.com/tftrace/tftrace/inspect/internal/trace"
+)
+
+// Expansion is the instances of one block in one module instance.
+type Expansion struct {
+	// Keys is only AnyKey when the instances cannot be told. That one instance
+	// stands for them all, so that failures downstream can still be predicted.
+	Keys []addr.Key
+	// Need is what Terraform must know of count or for_each to tell them.
+	Need trace.Need
+	// Unknown is set when that is not known to us.
+	Unknown bool
+	// Planned is set when the plan shows instances, so Terraform could tell them.
+	Planned bool
+	// Doubtful is set when there may be no instance for AnyKey to stand for.
+	Doubtful bool
+
+	block addr.Instance
+	shape trace.Shape
+	items map[addr.Key]trace.Item
+}
+
+// Has reports whether key is among the Keys.
+func (x *Expansion) Has(key addr.Key) bool {
+	_, ok := x.items[key]
+	return ok
+}
+
+func (x *Expansion) normalise(key addr.Key) addr.Key {
+	if position, ok := key.Int(); ok && x.shape == trace.Sequence {
+		return addr.IntKey(position)
+	}
+	return addr.StringKey(key.Name())
+}
+
+func (x *Expansion) add(key addr.Key, value trace.Value) {
+	x.Keys, x.items[key] = append(x.Keys, key), trace.Item{At: key, Key: trace.Plain(key.Value()), Value: value}
+}
+
+// Expansion returns the instances of a resource, module call or provider.
+func (m *Module) Expansion(decl *config.Decl) *Expansion {
+	x := m.expansions[decl]
+	if x == nil {
+		// Until it is replaced, this is what a cycle finds.
+		m.expansions[decl] = m.scope(decl).expansion(decl)
+		m.expansions[decl].standIn(trace.Value{})
+		x = m.scope(decl).expand(decl)
+		m.expansions[decl] = x
+	}
+	return x
+}
+
+func (s *scope) expansion(decl *config.Decl) *Expansion {
+	x := &Expansion{block: s.in, items: map[addr.Key]trace.Item{}, Need: trace.Plain(cty.True).Need(trace.Whole)}
+	if decl.Count != nil {
+		x.shape = trace.Sequence
+	} else if decl.ForEach != nil {
+		x.shape = trace.Mapping
+	}
+	return x
+}
+
+func (s *scope) expand(decl *config.Decl) *Expansion {
+	x := s.expansion(decl)
+	attr := decl.Repetition()
+	if attr == nil {
+		if enabled := decl.Lifecycle.Enabled; enabled == nil || !s.attr(enabled).Bare().RawEquals(cty.False) {
+			x.add(addr.NoKey, trace.Value{})
+		}
+		return x
+	}
+	value := s.attr(attr)
+	planned := s.e.evidence.Plan.Keys(s.in)
+	x.Planned = len(planned) > 0
+	if x.tell(s, attr, value) {
+		return x
+	}
+	for _, key := range planned {
+		element, _ := value.Index(key)
+		if value.Shape() != trace.Mapping && value.Type() != cty.DynamicPseudoType || value.Shape() == trace.Sequence {
+			element = trace.Plain(key.Value())
+		}
+		x.add(key, element)
+	}
+	if !x.Planned {
+		x.standIn(value)
+	}
+	return x
+}
+
+// tell lists the instances that value gives, if it is known well enough and valid.
+func (x *Expansion) tell(s *scope, attr *config.Attr, value trace.Value) bool {
+	x.Keys, x.Need = nil, value.Need(trace.Keys)
+	x.Unknown = !value.IsKnown() || value.Type().IsSetType() && !value.IsWhollyKnown()
+	// Terraform refuses sensitive keys, and we must not print them.
+	if x.Unknown || value.IsNull() || x.shape == trace.Mapping && value.IsMarked() {
+		return false
+	}
+	if x.shape == trace.Sequence {
+		key, _ := addr.KeyOf(value.Value)
+		count, ok := key.Int()
+		if !ok || count < 0 || !s.admit(count, attr) {
+			return false
+		}
+		for i := range count {
+			x.add(addr.IntKey(i), trace.Value{})
+		}
+		return true
+	}
+	if trace.ShapeOf(value.Type()) == trace.Shapeless || !s.admit(value.LengthInt(), attr) {
+		return false
+	}
+	for _, item := range value.Items() {
+		key, ok := addr.KeyOf(item.Key.Value)
+		if !ok || !key.IsName() {
+			x.Keys, x.items = nil, map[addr.Key]trace.Item{}
+			return false
+		}
+		x.add(key, item.Value)
+	}
+	return true
+}
+
+func (s *scope) admit(count int, attr *config.Attr) bool {
+	if count > MaxInstances-s.e.instances {
+		_ = s.e.exceed(attr.SrcRange, fmt.Sprintf("the configuration has more instances than the limit of %d", MaxInstances))
+		return false
+	}
+	s.e.instances += count
+	return true
+}
+
+// standIn gives the block the one instance that stands for all. Whatever the
+// repair, its key is then known, and so is a set's element.
+func (x *Expansion) standIn(value trace.Value) {
+	x.add(addr.AnyKey, x.blocked())
+	x.Doubtful = true
+	switch {
+	case value.Value == cty.NilVal || !x.Unknown:
+	case x.shape == trace.Sequence:
+		positive := value.Likely()
+		if positive.Type() == cty.Number && !positive.IsNull() {
+			positive = positive.GreaterThan(cty.Zero)
+		}
+		x.Doubtful = !positive.RawEquals(cty.True)
+	default:
+		items := value.Items()
+		for _, item := range items {
+			x.Doubtful = x.Doubtful && item.Doubtful
+		}
+		if value.Shape() == trace.Mapping {
+			x.items[addr.AnyKey] = trace.Item{Value: trace.OneOf(trace.ValuesOf(items)...)}
+		}
+	}
+}
+
+func (x *Expansion) blocked() trace.Value {
+	return unavailable(x.block, "", "has instances that cannot be determined", cty.DynamicPseudoType)
+}
+
+// collect builds the value of a reference to the whole block.
+func (x *Expansion) collect(instance func(addr.Key) trace.Value) trace.Value {
+	switch {
+	case x.Has(addr.AnyKey):
+		return trace.Veil(cty.DynamicVal, func() ([]trace.Need, trace.Value) {
+			return trace.Wholly(x.blocked()), trace.Collect(x.shape, []trace.Item{trace.Loose(instance(addr.AnyKey), x.Doubtful)})
+		})
+	case x.Has(addr.NoKey):
+		return instance(addr.NoKey)
+	case x.shape == trace.Shapeless:
+		return trace.Plain(cty.NullVal(cty.DynamicPseudoType))
+	}
+	items := make([]trace.Item, len(x.Keys))
+	for i, key := range x.Keys {
+		items[i] = trace.Item{At: key, Value: instance(key)}
+	}
+	return trace.Collect(x.shape, items)
+}
+
+// instanceScope binds count or each for one instance.
+func (m *Module) instanceScope(decl *config.Decl, key addr.Key) *scope {
+	s := m.scope(decl)
+	if decl.Repetition() == nil {
+		return s
+	}
+	x := m.Expansion(decl)
+	item, ok := x.items[key]
+	if !ok {
+		item.Value = unavailable(s.in, "", "has an instance in the plan that its source does not give", cty.DynamicPseudoType)
+	}
+	if item.Key = trace.Plain(key.Value()); key == addr.AnyKey {
+		item.Key = x.blocked()
+	}
+	if decl.Count != nil {
+		return s.bind("count", trace.Object(map[string]trace.Value{"index": item.Key}))
+	}
+	return s.bindItem("each", item)
+}

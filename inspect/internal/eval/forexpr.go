@@ -1,0 +1,129 @@
+package eval
+
+import (
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tftrace/tftrace/inspect/internal/addr"
+	"github.com/tftrace/tftrace/inspect/internal/trace"
+)
+
+func (s *scope) forExpr(expr *hclsyntax.ForExpr) (trace.Value, error) {
+	collection, err := s.eval(expr.CollExpr)
+	if err != nil {
+		return collection, err
+	}
+	if ty := collection.Type(); collection.IsNull() || ty != cty.DynamicPseudoType && trace.ShapeOf(ty) == trace.Shapeless {
+		return collection, invalid{expr.CollExpr.Range()}
+	}
+	l := &loop{expr: expr, speculative: !collection.IsKnown(), builder: builder{shape: trace.Sequence}}
+	if expr.KeyExpr != nil {
+		l.shape = trace.Mapping
+	}
+	l.depend(collection)
+	if l.speculative {
+		return trace.Veil(cty.DynamicVal.WithMarks(l.marks...), func() ([]trace.Need, trace.Value) {
+			_ = l.run(s, collection) // Only a limit stops it, and the Evaluator keeps that.
+			return l.behind()
+		}), nil
+	}
+	if err := l.run(s, collection); err != nil {
+		return collection, err
+	}
+	return l.build(), nil
+}
+
+type loop struct {
+	builder
+	expr *hclsyntax.ForExpr
+	// speculative is set when the collection is unknown, so Terraform never runs the loop.
+	speculative bool
+}
+
+func (l *loop) run(s *scope, collection trace.Value) error {
+	for _, item := range collection.Items() {
+		inner := s.bind(l.expr.ValVar, item.Value)
+		if l.expr.KeyVar != "" {
+			inner = inner.bind(l.expr.KeyVar, item.Key)
+		}
+		if err := l.step(inner, item); err != nil && (!l.speculative || s.e.limit != nil) {
+			return err
+		}
+	}
+	if l.expr.Group {
+		l.group()
+	} else if l.shape == trace.Mapping && !l.hidden {
+		seen := make(map[addr.Key]bool, len(l.items))
+		for _, item := range l.items {
+			if seen[item.At] {
+				return invalid{l.expr.KeyExpr.Range()}
+			}
+			seen[item.At] = true
+		}
+	}
+	return nil
+}
+
+func (l *loop) step(s *scope, item trace.Item) error {
+	// Terraform skips the rest of an item once a part is unknown, so errors there do not count.
+	skipped, doubtful := false, item.Doubtful
+	decide := func(clause hclsyntax.Expression, kind trace.HopKind, ty cty.Type) (trace.Value, error) {
+		value, err := s.evalAs(clause, ty)
+		if err == nil {
+			l.depend(s.via(value, kind, clause, l.expr, !l.speculative).DoubtIf(doubtful))
+			skipped = skipped || !value.IsKnown()
+		}
+		return value, err
+	}
+	if l.expr.CondExpr != nil {
+		condition, err := decide(l.expr.CondExpr, trace.Filter, cty.Bool)
+		if err != nil {
+			return err
+		}
+		include, decided := condition.LikelyBool()
+		if decided && !include {
+			return nil
+		}
+		doubtful = doubtful || !decided
+	}
+	var key, value trace.Value
+	var err error
+	if l.expr.KeyExpr != nil {
+		key, err = decide(l.expr.KeyExpr, trace.Key, cty.String)
+	}
+	if err == nil {
+		value, err = s.eval(l.expr.ValExpr)
+	}
+	switch {
+	case err != nil && skipped:
+		return s.e.limit
+	case err != nil:
+		return err
+	case l.expr.KeyExpr != nil:
+		l.keyed(key, value, doubtful)
+	default:
+		l.items = append(l.items, trace.Item{At: item.At, Value: value, Doubtful: doubtful})
+	}
+	return nil
+}
+
+// group gathers the items with one key into a tuple.
+func (l *loop) group() {
+	var groups []trace.Item
+	var members [][]trace.Item
+	position := map[addr.Key]int{}
+	for _, item := range l.items {
+		i, ok := position[item.At]
+		if !ok || item.At == addr.NoKey {
+			i, position[item.At] = len(groups), len(groups)
+			groups, members = append(groups, item), append(members, nil)
+		}
+		groups[i].Doubtful = groups[i].Doubtful && item.Doubtful
+		item.At = addr.IntKey(len(members[i]))
+		members[i] = append(members[i], item)
+	}
+	for i := range groups {
+		groups[i].Value = trace.Collect(trace.Sequence, members[i])
+	}
+	l.items = groups
+}

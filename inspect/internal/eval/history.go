@@ -1,0 +1,85 @@
+package eval
+
+import (
+	"strings"
+
+	"github.com/tftrace/tftrace/inspect/internal/addr"
+	"github.com/tftrace/tftrace/inspect/internal/config"
+)
+
+// Fate is what a run does to an instance for which we have no planned value.
+type Fate uint8
+
+// The fates.
+const (
+	// Unsure means that its computed attributes may or may not be known.
+	Unsure Fate = iota
+	// Created covers replacements, and data sources whose read is put off.
+	Created
+	Updated
+	// Unchanged covers data sources that were read.
+	Unchanged
+)
+
+// History is what a log or the state says about instances.
+type History struct {
+	Fates map[addr.Instance]Fate
+	// Partial is set when an instance missing from Fates may exist all the same.
+	Partial bool
+}
+
+// FateOf returns what the run does to a managed resource instance.
+func (e *Evaluator) FateOf(at addr.Instance) Fate {
+	p, history := e.evidence.Plan, e.evidence.History
+	if change := p.Change(at); change != nil {
+		switch {
+		case change.Actions.NoOp():
+			return Unchanged
+		case change.Actions.Create() || change.Actions.Replace():
+			return Created
+		default:
+			return Updated
+		}
+	}
+	if fate, ok := history.Fates[at]; ok {
+		return fate
+	}
+	_, exists := p.Prior(at)
+	// The instance that stands for all may stand for ones that exist.
+	standsIn := strings.Contains(at.String(), addr.AnyKey.String()) && p.Holds(at.Object())
+	if exists || standsIn || history.Partial || e.adopted(at) {
+		return Unsure
+	}
+	return Created
+}
+
+// adopted reports whether an instance that is not in the state may take over an
+// object that exists, by import or under its old address.
+func (e *Evaluator) adopted(at addr.Instance) bool {
+	object := at.Object()
+	for _, block := range e.Tree.Root.Imports {
+		if block.Target.Object() == object {
+			return true
+		}
+	}
+	if e.evidence.Plan != nil || len(e.evidence.History.Fates) == 0 {
+		return false
+	}
+	for m := e.Tree.Module(object.Module); m != nil; m = m.Parent {
+		for _, to := range m.MovedTo {
+			if movesInto(m, to.Object(), object) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// movesInto reports whether a moved block of m, with this destination, covers object.
+func movesInto(m *config.Module, to, object addr.Object) bool {
+	destination := to.String()
+	if !m.Addr.IsRoot() {
+		destination = m.Addr.String() + "." + destination
+	}
+	return strings.HasPrefix(object.String()+".", destination+".")
+}

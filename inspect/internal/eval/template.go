@@ -1,0 +1,86 @@
+package eval
+
+import (
+	"path"
+	"path/filepath"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tftrace/tftrace/inspect/internal/addr"
+	"github.com/tftrace/tftrace/inspect/internal/funcs"
+	"github.com/tftrace/tftrace/inspect/internal/trace"
+)
+
+const maxTemplateDepth = 32
+
+// render runs templatefile or templatestring, so that only the variables a
+// template really uses are blamed.
+func (s *scope) render(expr *hclsyntax.FunctionCallExpr, args []trace.Value) (trace.Value, error) {
+	if len(args) != 2 || args[0].IsNull() || s.template >= maxTemplateDepth {
+		return trace.Value{}, invalid{expr.Range()}
+	}
+	source, vars := args[0], args[1]
+	if !source.IsKnown() {
+		return trace.Because(cty.DynamicVal, source.Need(trace.Whole), vars.Doubt().Need(trace.Whole)), nil
+	}
+	template, err := s.parseTemplate(expr, source)
+	if err != nil {
+		return trace.Value{}, err
+	}
+	evaluate := func() (trace.Value, error) {
+		inner := &scope{Module: s.Module, in: s.in, template: s.template + 1}
+		inner.unquotable = s.unquotable || FunctionName(expr) == "templatestring" || source.IsMarked()
+		for _, name := range s.e.rootNames(template) {
+			if value, ok := vars.Index(addr.StringKey(name)); ok {
+				inner = inner.bind(name, value)
+			}
+		}
+		return inner.eval(template)
+	}
+	if !vars.IsKnown() {
+		return trace.Veil(cty.DynamicVal, func() ([]trace.Need, trace.Value) {
+			return []trace.Need{vars.Need(trace.Surface)}, orBlameless(evaluate())
+		}), nil
+	}
+	result, err := evaluate()
+	if err != nil {
+		return result, invalid{expr.Range()}
+	}
+	return s.via(result.As(result.WithSameMarks(source.Value)), trace.Call, expr, nil, true), nil
+}
+
+func (s *scope) parseTemplate(expr *hclsyntax.FunctionCallExpr, source trace.Value) (hclsyntax.Expression, error) {
+	if source.Type() != cty.String {
+		return nil, invalid{expr.Range()}
+	}
+	name, text := "", []byte(source.Bare().AsString())
+	if FunctionName(expr) == "templatefile" {
+		name = s.e.relative(string(text))
+		if template, ok := s.e.templates[name]; ok {
+			return template, nil
+		}
+		var err error
+		if text, err = funcs.ReadFile(s.e.Tree.Dir, string(text)); err != nil {
+			return nil, invalid{expr.Range()}
+		}
+	}
+	template, err := s.e.Tree.Template(name, text)
+	if err != nil {
+		return nil, invalid{expr.Range()}
+	}
+	if name != "" {
+		s.e.templates[name] = template
+	}
+	return template, nil
+}
+
+// relative names a file as reports do.
+func (e *Evaluator) relative(name string) string {
+	if dir, err := filepath.Abs(e.Tree.Dir); err == nil && filepath.IsAbs(name) {
+		if inside, err := filepath.Rel(dir, name); err == nil {
+			name = inside
+		}
+	}
+	return path.Clean(filepath.ToSlash(name))
+}

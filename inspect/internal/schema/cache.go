@@ -1,0 +1,123 @@
+package schema
+
+import (
+	"archive/zip"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"maps"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/natefinch/atomic"
+
+	"github.com/tftrace/tftrace/inspect/internal/addr"
+	"github.com/tftrace/tftrace/inspect/internal/config"
+)
+
+// archive holds one provider's schemas, an entry a type. Zip gives random
+// access and checksums, so a damaged cache is only a miss.
+type archive = *zip.Reader
+
+func entryName(key typeKey) string {
+	return addr.Symbol{Kind: key.kind, Type: key.name}.String()
+}
+
+// read returns one entry, fetching the schemas at most once.
+func (s *Set) read(entry, provider string) []byte {
+	if !s.opened {
+		s.opened = true
+		for source, version := range lockedVersions(s.dir) {
+			if text, err := os.ReadFile(s.cachePath(source, version)); err == nil {
+				s.keep(source, text)
+			}
+		}
+	}
+	sources := slices.Sorted(maps.Keys(s.providers))
+	if i := slices.IndexFunc(sources, func(source string) bool { return strings.HasSuffix(source, "/"+provider) }); i > 0 {
+		sources[0], sources[i] = sources[i], sources[0]
+	}
+	for _, source := range sources {
+		if text, err := fs.ReadFile(s.providers[source], entry); err == nil {
+			return text
+		}
+	}
+	if fetch := s.fetch; fetch != nil {
+		s.fetch = nil
+		if all, err := fetch(); err == nil && s.store(all) == nil {
+			return s.read(entry, provider)
+		}
+	}
+	return nil
+}
+
+func (s *Set) keep(source string, text []byte) {
+	if reader, err := zip.NewReader(bytes.NewReader(text), int64(len(text))); err == nil {
+		s.providers[source] = reader
+	}
+}
+
+func (s *Set) store(all []byte) error {
+	var doc struct {
+		Providers map[string]struct {
+			Managed map[string]json.RawMessage `json:"resource_schemas"`
+			Data    map[string]json.RawMessage `json:"data_source_schemas"`
+		} `json:"provider_schemas"`
+	}
+	if err := json.Unmarshal(all, &doc); err != nil {
+		return err
+	}
+	versions := lockedVersions(s.dir)
+	for source, provider := range doc.Providers {
+		var packed bytes.Buffer
+		writer := zip.NewWriter(&packed)
+		if err := errors.Join(pack(writer, addr.Managed, provider.Managed), pack(writer, addr.Data, provider.Data), writer.Close()); err != nil {
+			return err
+		}
+		s.keep(source, packed.Bytes())
+		// A cache that cannot be written costs time, and nothing else.
+		if version := versions[source]; version != "" && s.cacheDir != "" && os.MkdirAll(s.cacheDir, 0o750) == nil {
+			_ = atomic.WriteFile(s.cachePath(source, version), &packed)
+		}
+	}
+	return nil
+}
+
+func pack(writer *zip.Writer, kind addr.Kind, schemas map[string]json.RawMessage) error {
+	for name, text := range schemas {
+		entry, err := writer.Create(entryName(typeKey{kind, name}))
+		if err != nil {
+			return err
+		}
+		if _, err := entry.Write(text); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Set) cachePath(source, version string) string {
+	if s.cacheDir == "" {
+		return ""
+	}
+	return filepath.Join(s.cacheDir, url.QueryEscape(source+" "+version)+".zip")
+}
+
+// lockedVersions maps provider sources to the versions in dir's lock file.
+func lockedVersions(dir string) map[string]string {
+	versions := map[string]string{}
+	text, _ := os.ReadFile(filepath.Join(dir, ".terraform.lock.hcl"))
+	file, _ := hclsyntax.ParseConfig(text, "", hcl.InitialPos)
+	for _, block := range file.Body.(*hclsyntax.Body).Blocks {
+		if version := block.Body.Attributes["version"]; version != nil && len(block.Labels) == 1 {
+			versions[block.Labels[0]], _ = config.StaticString(version.Expr)
+		}
+	}
+	return versions
+}

@@ -1,0 +1,116 @@
+// Package schema gives the types of resources, and says which attributes their
+// providers compute.
+//
+// A large provider takes seconds to describe itself, so schemas are fetched
+// only when first needed, cached by provider version, and decoded a type at a time.
+package schema
+
+import (
+	"encoding/json"
+	"strings"
+
+	tfjson "github.com/hashicorp/terraform-json"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tftrace/tftrace/inspect/internal/addr"
+)
+
+// Resource is the schema of one resource type.
+type Resource struct {
+	*tfjson.SchemaBlock
+	Type cty.Type
+}
+
+// Set is the schemas of one root module's providers. A nil Set has only the
+// built-in provider's.
+type Set struct {
+	dir, cacheDir string
+	fetch         func() ([]byte, error)
+
+	opened    bool
+	used      bool
+	providers map[string]archive
+	decoded   map[typeKey]*Resource
+}
+
+type typeKey struct {
+	kind addr.Kind
+	name string
+}
+
+// NewSet serves the providers locked in dir from cacheDir. On a miss it calls
+// fetch, unless that is nil, for the output of `providers schema -json`.
+func NewSet(dir, cacheDir string, fetch func() ([]byte, error)) *Set {
+	return &Set{dir: dir, cacheDir: cacheDir, fetch: fetch, providers: map[string]archive{}, decoded: map[typeKey]*Resource{}}
+}
+
+// Used reports whether any provider's schema has been looked up.
+func (s *Set) Used() bool { return s != nil && s.used }
+
+var terraformData = newResource(&tfjson.SchemaBlock{Attributes: map[string]*tfjson.SchemaAttribute{
+	"id":               {AttributeType: cty.String, Computed: true},
+	"input":            {AttributeType: cty.DynamicPseudoType, Optional: true},
+	"output":           {AttributeType: cty.DynamicPseudoType, Computed: true},
+	"triggers_replace": {AttributeType: cty.DynamicPseudoType, Optional: true},
+}})
+
+// IsTerraformData reports whether resource is the built-in pass-through type.
+func IsTerraformData(resource addr.Symbol) bool {
+	return resource.Kind == addr.Managed && resource.Type == "terraform_data"
+}
+
+// Lookup returns the schema of a resource, or nil. Where two providers have
+// the type, it prefers the one whose source address ends in provider.
+func (s *Set) Lookup(resource addr.Symbol, provider string) *Resource {
+	if IsTerraformData(resource) {
+		return terraformData
+	}
+	if s == nil || strings.HasPrefix(resource.Type, "terraform_") {
+		return nil
+	}
+	key := typeKey{resource.Kind, resource.Type}
+	found, ok := s.decoded[key]
+	if !ok {
+		text := s.read(entryName(key), provider)
+		var schema tfjson.Schema
+		if text != nil && json.Unmarshal(text, &schema) == nil && schema.Block != nil {
+			found, s.used = newResource(schema.Block), true
+		}
+		s.decoded[key] = found
+	}
+	return found
+}
+
+func newResource(block *tfjson.SchemaBlock) *Resource { return &Resource{block, blockType(block)} }
+
+func blockType(block *tfjson.SchemaBlock) cty.Type {
+	types := attributeTypes(block.Attributes)
+	for name, nested := range block.NestedBlocks {
+		types[name] = nest(nested.NestingMode, blockType(nested.Block))
+	}
+	return cty.Object(types)
+}
+
+func attributeTypes(attributes map[string]*tfjson.SchemaAttribute) map[string]cty.Type {
+	types := make(map[string]cty.Type, len(attributes))
+	for name, attribute := range attributes {
+		types[name] = attribute.AttributeType
+		if nested := attribute.AttributeNestedType; nested != nil {
+			types[name] = nest(nested.NestingMode, cty.Object(attributeTypes(nested.Attributes)))
+		}
+	}
+	return types
+}
+
+func nest(mode tfjson.SchemaNestingMode, object cty.Type) cty.Type {
+	switch mode {
+	case tfjson.SchemaNestingModeList:
+		return cty.List(object)
+	case tfjson.SchemaNestingModeSet:
+		return cty.Set(object)
+	case tfjson.SchemaNestingModeMap:
+		return cty.Map(object)
+	default:
+		return object
+	}
+}

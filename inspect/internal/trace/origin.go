@@ -1,0 +1,85 @@
+package trace
+
+import (
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tftrace/tftrace/inspect/internal/addr"
+)
+
+// OriginKind classifies an Origin.
+type OriginKind uint8
+
+// The kinds of origin. Only the first four are unknown to Terraform.
+const (
+	// Attribute is computed by a provider during apply.
+	Attribute OriginKind = iota + 1
+	// Function is evaluated during apply.
+	Function
+	// DeferredRead is a data source that is read during apply.
+	DeferredRead
+	// PendingChange is a changing resource that a data source waits for.
+	PendingChange
+	// Unavailable may well be known to Terraform, but is not to us.
+	Unavailable
+)
+
+// Origin is where an unknown value starts. Equal origins are the same origin.
+type Origin struct {
+	Kind OriginKind
+	// Instance is what the origin belongs to, if anything.
+	Instance addr.Instance
+	// Name is the top-level attribute, or the function.
+	Name string
+	// Inferred is set when no plan confirms the origin.
+	Inferred bool
+	// Reason is a clause that says why an Unavailable origin is so.
+	Reason string
+}
+
+// Ref names the origin for a report.
+func (o Origin) Ref() string {
+	switch {
+	case o.Instance.Kind == 0:
+		return o.Name
+	case o.Name == "":
+		return o.Instance.String()
+	default:
+		return o.Instance.String() + "." + o.Name
+	}
+}
+
+type source struct {
+	origin Origin
+	// likely is what may be presumed of the value, or NilVal.
+	likely cty.Value
+}
+
+// From is an unknown value that starts at origin.
+func From(origin Origin, unknown cty.Value) Value { return Foreseen(origin, unknown, cty.NilVal) }
+
+// Foreseen is From for a value that is sure enough to turn out like likely to
+// decide which way conditions on it will go.
+func Foreseen(origin Origin, unknown, likely cty.Value) Value {
+	return Value{Value: unknown, why: &source{origin, likely}}
+}
+
+func (s *source) needs(Value, Demand) []Need { return nil }
+
+func (s *source) element(_ Value, key addr.Key) Value {
+	if s.likely == cty.NilVal {
+		return Value{Value: cty.DynamicVal, why: s}
+	}
+	likely, diags := hcl.Index(s.likely, key.Value(), nil)
+	if diags.HasErrors() {
+		likely = cty.NilVal
+	}
+	return Foreseen(s.origin, cty.DynamicVal, likely)
+}
+
+// Untyped reports whether v comes straight from an origin whose type we lack.
+// Terraform has that type, and so may know more about what is made from v.
+func (v Value) Untyped() bool {
+	_, direct := v.why.(*source)
+	return direct && v.Type() == cty.DynamicPseudoType
+}

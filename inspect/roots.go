@@ -1,0 +1,41 @@
+package inspect
+
+import (
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tftrace/tftrace/inspect/internal/config"
+)
+
+// FindRoots lists the root modules at or below dir: the directories with
+// configuration that no other one calls, leaving out those below a "modules"
+// directory that configure no provider or backend.
+func FindRoots(dir string) ([]string, error) {
+	var candidates []string
+	called := map[string]bool{}
+	err := filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.IsDir() {
+			return err
+		}
+		if path != dir && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules") {
+			return filepath.SkipDir
+		}
+		outline, ok := config.Outline(path)
+		for _, callee := range outline.Callees {
+			called[callee] = true
+		}
+		inside, _ := filepath.Rel(dir, path)
+		if shared := slices.Contains(strings.Split(filepath.ToSlash(inside), "/"), "modules"); ok && (!shared || outline.Standalone) {
+			candidates = append(candidates, path)
+		}
+		return nil
+	})
+	roots := slices.DeleteFunc(candidates, func(path string) bool { return called[filepath.Clean(path)] })
+	if err == nil && len(roots) == 0 {
+		err = fmt.Errorf("there is no root module at or below %s", dir)
+	}
+	return roots, err
+}

@@ -1,0 +1,46 @@
+package inspect
+
+import (
+	"context"
+
+	"github.com/tftrace/tftrace/inspect/internal/analysis"
+	"github.com/tftrace/tftrace/inspect/internal/terraform"
+	"github.com/tftrace/tftrace/report"
+)
+
+// Why explains one value, such as aws_route.main["a"].route_table_id or
+// local.pairs. It plans dir, unless saved is given; an empty saved means source alone.
+func Why(ctx context.Context, dir, address string, saved *Saved, options Options) (result *report.Report, err error) {
+	r, err := openRoot(dir, options)
+	if err != nil {
+		return nil, err
+	}
+	// The address may be in a module that only init installs.
+	if _, err := analysis.Ask(r.Tree, address); err != nil && len(r.Tree.Uninstalled) == 0 {
+		return nil, err
+	}
+	answer := func(analysed *analysis.Result) error {
+		question, err := analysis.Ask(r.Tree, address)
+		if err != nil {
+			return err
+		}
+		verdict, unknowns, err := analysed.Answer(question)
+		if err == nil {
+			result = r.report(analysed)
+			result.Answer, result.Unknowns = verdict, unknowns
+		}
+		return err
+	}
+	switch {
+	case saved == nil:
+		err = r.withPlan(ctx, func(*terraform.Session) error { return answer(r.analyse()) })
+	case saved.PlanFile != "" || saved.Log != nil:
+		err = r.withSaved(ctx, *saved, answer)
+	default:
+		var analysed *analysis.Result
+		if analysed, err = r.analyseSource(); err == nil {
+			err = answer(analysed)
+		}
+	}
+	return result, err
+}
