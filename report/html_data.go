@@ -76,13 +76,10 @@ func newHTMLPage(r *Report, o Options) htmlPage {
 				Sections: []htmlSection{{Lines: mapped(o.idle, Unknown.name)}},
 			}))
 		}
-		for _, notice := range o.Notices {
-			if b.namesRoots {
-				notice = o.Dir + ": " + notice
-			}
-			page.Notices = append(page.Notices, notice)
-		}
 	}
+	page.Notices = mapped(newNotices(r.Roots), func(n notice) string {
+		return capitalized(n.label(b.namesRoots, itself)) + ": " + n.text
+	})
 	return page
 }
 

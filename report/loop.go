@@ -67,11 +67,11 @@ func (l loop) remainder() string {
 // reason says why From waits, in a phrase that leaves From out.
 func (e Edge) reason() string {
 	switch {
-	case e.Note != "" && e.Argument != "":
+	case e.Note != "" && !strings.Contains(e.Note, e.Argument):
 		return e.Argument + ": " + e.Note
 	case e.Note != "":
 		return e.Note
-	case e.Argument != "" && strings.Contains(e.Location.source(), e.To):
+	case e.Argument != "" && e.Location.source() != "":
 		return "in " + e.Argument
 	case e.Argument != "":
 		return e.Argument + " refers to " + e.To
@@ -89,7 +89,7 @@ func (e loopEdge) caption() string {
 
 func (e Edge) sentence() string {
 	text := e.From + " waits for " + e.To
-	if e.Argument != "" {
+	if !strings.Contains(e.Note, e.Argument) {
 		text += " in " + e.Argument
 	}
 	if e.Note != "" {

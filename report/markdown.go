@@ -105,12 +105,9 @@ func bullets(items []string) string {
 }
 
 func (m markdownPage) notices(roots []Root) string {
-	var notices []string
-	for _, root := range roots {
-		for _, notice := range root.Notices {
-			notices = append(notices, "**Notice"+m.in(root.Dir)+":** "+gfm.Prose(notice))
-		}
-	}
+	notices := mapped(newNotices(roots), func(n notice) string {
+		return "**" + capitalized(n.label(m.namesRoots, gfm.Code)) + ":** " + gfm.Prose(n.text)
+	})
 	notices, hidden := capped(notices, m.detail.limit(maxNotices))
 	if hidden > 0 {
 		notices = append(notices, "and "+count(hidden, "more notice"))

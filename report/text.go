@@ -148,10 +148,8 @@ func (p *textPage) basis(roots []Root) {
 			p.labelled("", faint, label, faint, basis)
 		}
 	}
-	for _, root := range roots {
-		for _, notice := range root.Notices {
-			p.labelled("", accent, p.about("notice", root), unstyled, notice)
-		}
+	for _, n := range newNotices(roots) {
+		p.labelled("", accent, n.label(p.namesRoots, itself), unstyled, n.text)
 	}
 }
 

@@ -27,7 +27,7 @@ func (p *textPage) chain(indent string, c chain) {
 
 func (l listing) branch(b branch) {
 	origin := pointer{style: accent, remark: b.sentence()}
-	if at := b.originPlace(); at != nil {
+	if at := b.originPlace(); at != nil && (l.detail == full || len(b.steps) == 0) {
 		origin.remark += " (" + at.place() + ")"
 	}
 	for i, s := range b.steps {
@@ -69,6 +69,9 @@ func (s step) pointers(ends bool) []pointer {
 		p := pointer{excerpt: h.Location.Excerpt, style: bold, remark: h.remark()}
 		if h.TurningPoint {
 			p.style = caution
+		}
+		if h.Name == "" && h.Location.EndColumn == 0 {
+			p.excerpt = nil // The opening of a value that spans lines: the next step points into it.
 		}
 		return p
 	})

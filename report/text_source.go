@@ -94,20 +94,25 @@ func (l listing) carets(p pointer, shift, visible int) {
 	}
 	carets := l.margin() + spaces(from) + l.paint(p.style, strings.Repeat("^", to-from))
 	room := l.width - plain.Width(carets) - 1
-	if need := plain.Width(p.remark); need > 0 && (need <= room || room >= l.width/2 && need <= 2*room) {
+	if need := plain.Width(p.remark); need > 0 && (need <= room || room >= l.width/2 && need <= 2*room && plain.LongestWord(p.remark) <= room) {
 		l.hang(carets+" ", l.margin()+spaces(to+1), p.style, p.remark)
 		return
 	}
 	l.line(carets)
-	if p.remark != "" {
-		// As close under the carets as the remark's length allows.
-		under := l.margin() + spaces(min(from, l.width-plain.Width(l.margin()+p.remark)))
-		l.hang(under, under, p.style, p.remark)
-	}
+	l.remarkAt(from, p)
 }
 
-func (l listing) remark(p pointer) {
-	if p.remark != "" {
-		l.hang(l.margin(), l.margin(), p.style, p.remark)
+func (l listing) remark(p pointer) { l.remarkAt(0, p) }
+
+// remarkAt starts a remark as near to a column of the source as its length allows.
+func (l listing) remarkAt(column int, p pointer) {
+	if p.remark == "" {
+		return
 	}
+	room := l.width - plain.Width(l.margin())
+	indent := l.margin() + spaces(min(column, room-plain.Width(p.remark)))
+	if plain.LongestWord(p.remark) > room {
+		indent = l.indent + "  " // Better under the file names than to split an address.
+	}
+	l.hang(indent, indent, p.style, p.remark)
 }

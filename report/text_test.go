@@ -61,6 +61,13 @@ func TestCaretsStayUnderTheirReference(t *testing.T) {
 	}
 }
 
+func TestALongAddressStaysWhole(t *testing.T) {
+	const resource = `module.network.aws_route_table.private["a-rather-long-availability-zone-name"]`
+	r := failingSample(1)
+	r.Findings[0].Traces = []report.Trace{computed(resource, "id", hop("modules/network/outputs.tf", 21, "value = «table.id»"))}
+	wantText(t, render(t, r, report.Text, report.Options{}), resource+".id")
+}
+
 func TestLargeReportsStayShort(t *testing.T) {
 	manyOrigins := failingSample(1)
 	for i := range 30 {
@@ -125,6 +132,11 @@ func TestAFailedPlanIsNeverOK(t *testing.T) {
 	if got := render(t, r, report.Text, report.Options{}); !strings.HasPrefix(got, "only ignored findings; the plan failed\n") {
 		t.Errorf("got:\n%s", got)
 	}
+}
+
+func TestANoticeSharedByRootsIsGivenOnce(t *testing.T) {
+	r := report.Merge(named("a", instancesSample()), named("b", instancesSample()))
+	wantText(t, render(t, r, report.Text, report.Options{}), "notice in a and b: module.dns")
 }
 
 func TestKnownAnswer(t *testing.T) {

@@ -37,6 +37,15 @@ func Wrap(s string, width int) []string {
 	return append(lines, line)
 }
 
+// LongestWord is the narrowest width at which Wrap splits no word of s.
+func LongestWord(s string) int {
+	longest := 0
+	for word := range strings.FieldsSeq(s) {
+		longest = max(longest, Width(word))
+	}
+	return longest
+}
+
 // KeepStart shortens s to width columns by dropping its end.
 func KeepStart(s string, width int) string { return ansi.Truncate(s, width, ellipsis) }
 
