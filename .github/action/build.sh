@@ -8,7 +8,7 @@ cd "$GITHUB_ACTION_PATH"
 
 # The job's Go settings are meant for its own code.
 unset GOFLAGS GOOS GOARCH
-GOWORK=off CGO_ENABLED=0 go build -buildvcs=false -o "$bin/" ./cmd/tftrace
+GOWORK=off go build -buildvcs=false -o "$bin/" ./cmd/tftrace
 
 echo "$bin" >>"$GITHUB_PATH"
 echo "tftrace=$bin/tftrace" >>"$GITHUB_OUTPUT"
