@@ -50,19 +50,31 @@ type document struct {
 	PlanFormatVersion string  `json:"plan_format_version"`
 }
 
+// skipChatter drops the lines that wrappers such as setup-terraform and
+// Terragrunt print before the plan. The decoder ignores those after it.
+func skipChatter(text []byte) []byte {
+	text = bytes.TrimSpace(text)
+	if i := bytes.Index(text, []byte("\n{\"format_version\"")); i >= 0 && text[0] != '{' {
+		return text[i+1:]
+	}
+	return text
+}
+
 // Parse reads a JSON plan, and says what else text is if it is not one.
 func Parse(text []byte) (*Plan, error) {
+	switch text = skipChatter(text); {
+	case len(text) == 0:
+		return nil, errors.New("it is empty: " + howToSave)
+	case text[0] != '{' && !json.Valid(text):
+		return nil, errors.New("it is not JSON. For Terraform's printed output use `tftrace explain --log`; otherwise " + howToSave)
+	}
 	var doc document
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.UseNumber()
 	var syntax *json.SyntaxError
 	switch err := decoder.Decode(&doc); {
-	case errors.Is(err, io.EOF):
-		return nil, errors.New("it is empty: " + howToSave)
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return nil, errors.New("its JSON is cut short, as by an interrupted download or a log size limit: " + howToSave)
-	case errors.As(err, &syntax) && syntax.Offset <= 1+int64(len(text)-len(bytes.TrimSpace(text))):
-		return nil, errors.New("it is not JSON. For Terraform's printed output use `tftrace explain --log`; otherwise " + howToSave)
 	case errors.As(err, &syntax):
 		return nil, fmt.Errorf("its JSON is damaged at byte %d: %s", syntax.Offset, howToSave)
 	case doc.Level.present:

@@ -31,21 +31,19 @@ func entryName(key typeKey) string {
 
 // read returns one entry, fetching the schemas at most once.
 func (s *Set) read(entry, provider string) []byte {
-	if !s.opened {
-		s.opened = true
-		for source, version := range lockedVersions(s.dir) {
+	if s.versions == nil {
+		s.versions = lockedVersions(s.dir)
+		for source, version := range s.versions {
 			if text, err := os.ReadFile(s.cachePath(source, version)); err == nil {
 				s.keep(source, text)
 			}
 		}
 	}
-	sources := slices.Sorted(maps.Keys(s.providers))
-	if i := slices.IndexFunc(sources, func(source string) bool { return strings.HasSuffix(source, "/"+provider) }); i > 0 {
-		sources[0], sources[i] = sources[i], sources[0]
-	}
-	for _, source := range sources {
-		if text, err := fs.ReadFile(s.providers[source], entry); err == nil {
-			return text
+	for _, source := range s.sourcesFor(provider) {
+		if reader := s.providers[source]; reader != nil {
+			if text, err := fs.ReadFile(reader, entry); err == nil {
+				return text
+			}
 		}
 	}
 	if fetch := s.fetch; fetch != nil {
@@ -55,6 +53,16 @@ func (s *Set) read(entry, provider string) []byte {
 		}
 	}
 	return nil
+}
+
+func (s *Set) sourcesFor(provider string) []string {
+	sources := slices.AppendSeq(slices.Collect(maps.Keys(s.providers)), maps.Keys(s.versions))
+	slices.Sort(sources)
+	suffix := "/" + strings.ToLower(provider)
+	if i := slices.IndexFunc(sources, func(source string) bool { return strings.HasSuffix("/"+source, suffix) }); i >= 0 {
+		return sources[i : i+1]
+	}
+	return sources
 }
 
 func (s *Set) keep(source string, text []byte) {

@@ -27,10 +27,11 @@ type Set struct {
 	dir, cacheDir string
 	fetch         func() ([]byte, error)
 
-	opened    bool
+	// versions is the lock file, once read.
+	versions  map[string]string
 	used      bool
 	providers map[string]archive
-	decoded   map[typeKey]*Resource
+	decoded   map[lookup]*Resource
 }
 
 type typeKey struct {
@@ -38,10 +39,16 @@ type typeKey struct {
 	name string
 }
 
+// lookup includes the provider, since two may share a type, as google and google-beta do.
+type lookup struct {
+	typeKey
+	provider string
+}
+
 // NewSet serves the providers locked in dir from cacheDir. On a miss it calls
 // fetch, unless that is nil, for the output of `providers schema -json`.
 func NewSet(dir, cacheDir string, fetch func() ([]byte, error)) *Set {
-	return &Set{dir: dir, cacheDir: cacheDir, fetch: fetch, providers: map[string]archive{}, decoded: map[typeKey]*Resource{}}
+	return &Set{dir: dir, cacheDir: cacheDir, fetch: fetch, providers: map[string]archive{}, decoded: map[lookup]*Resource{}}
 }
 
 // Used reports whether any provider's schema has been looked up.
@@ -59,8 +66,8 @@ func IsTerraformData(resource addr.Symbol) bool {
 	return resource.Kind == addr.Managed && resource.Type == "terraform_data"
 }
 
-// Lookup returns the schema of a resource, or nil. Where two providers have
-// the type, it prefers the one whose source address ends in provider.
+// Lookup returns the schema of a resource, or nil. It comes from the provider
+// whose source address ends in provider or, if there is none, from any.
 func (s *Set) Lookup(resource addr.Symbol, provider string) *Resource {
 	if IsTerraformData(resource) {
 		return terraformData
@@ -68,10 +75,10 @@ func (s *Set) Lookup(resource addr.Symbol, provider string) *Resource {
 	if s == nil || strings.HasPrefix(resource.Type, "terraform_") {
 		return nil
 	}
-	key := typeKey{resource.Kind, resource.Type}
+	key := lookup{typeKey{resource.Kind, resource.Type}, provider}
 	found, ok := s.decoded[key]
 	if !ok {
-		text := s.read(entryName(key), provider)
+		text := s.read(entryName(key.typeKey), provider)
 		var schema tfjson.Schema
 		if text != nil && json.Unmarshal(text, &schema) == nil && schema.Block != nil {
 			found, s.used = newResource(schema.Block), true
