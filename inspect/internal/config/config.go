@@ -114,7 +114,10 @@ type Decl struct {
 	PassedProviders map[addr.Symbol]addr.Symbol
 
 	Constraint Constraint
-	Sensitive  bool
+	// Sensitive is set for an ephemeral value too, which is as much a secret.
+	Sensitive, Ephemeral bool
+	// replaced is the Value that an override file took the place of.
+	replaced *Attr
 }
 
 // Repetition returns the count or for_each argument, or nil.

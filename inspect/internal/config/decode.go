@@ -42,8 +42,8 @@ func (s *blockSet) decode(dir string) *Content {
 				}
 			}
 		default:
-			if decl := c.declare(block); decl != nil {
-				decl.Overridden = s.overridden[i]
+			if decl, original := c.declare(block), s.overridden[i]; decl != nil && original != nil {
+				decl.Overridden, decl.replaced = true, valueOf(original.Attributes)
 			}
 		}
 	}
@@ -104,8 +104,9 @@ func (d *Decl) decode(body *hclsyntax.Body) {
 	d.Count, d.ForEach, d.DependsOn = attrs["count"], attrs["for_each"], attrs["depends_on"]
 	switch d.Kind {
 	case addr.Local, addr.Output, addr.Variable:
-		d.Value = cmp.Or(attrs["value"], attrs["default"])
-		d.Sensitive = isTrue(attrs["sensitive"]) || isTrue(attrs["ephemeral"])
+		d.Value = valueOf(attrs)
+		d.Ephemeral = isTrue(attrs["ephemeral"])
+		d.Sensitive = d.Ephemeral || isTrue(attrs["sensitive"])
 		d.Constraint = decodeConstraint(attrs)
 	case addr.Provider:
 		d.Body = decodeBody(body, "alias", "version", "for_each")
@@ -123,6 +124,8 @@ func (d *Decl) decode(body *hclsyntax.Body) {
 	}
 	d.decodeMetaBlocks(body)
 }
+
+func valueOf(attrs hclsyntax.Attributes) *Attr { return cmp.Or(attrs["value"], attrs["default"]) }
 
 func (d *Decl) decodeMetaBlocks(body *hclsyntax.Body) {
 	for _, block := range body.Blocks {
@@ -217,8 +220,8 @@ func decodeBody(body *hclsyntax.Body, except ...string) *Body {
 		nested := &Block{Type: generatedType(block), Header: block.DefRange(), Body: &Body{}}
 		if block.Type != "dynamic" {
 			nested.Body = decodeBody(block.Body)
-		} else {
-			nested.ForEach, nested.Iterator = block.Body.Attributes["for_each"], nested.Type
+		} else if forEach := block.Body.Attributes["for_each"]; forEach != nil {
+			nested.ForEach, nested.Iterator = forEach, nested.Type
 			if iterator := block.Body.Attributes["iterator"]; iterator != nil {
 				nested.Iterator = hcl.ExprAsKeyword(iterator.Expr)
 			}

@@ -24,7 +24,7 @@ var jsonBlocks = map[string]map[string]int{
 	"variable":    {"validation": 0},
 	"output":      {"precondition": 0},
 	"check":       {"data": 2, "assert": 0},
-	"terraform":   {"required_providers": 0, "backend": 1, "cloud": 0},
+	"terraform":   {"required_providers": 0, "backend": 1, "cloud": 0, "encryption": 0},
 	"dynamic":     {"content": 0},
 }
 
@@ -35,6 +35,9 @@ var jsonBare = map[string][]string{
 	"lifecycle": {"ignore_changes", "replace_triggered_by"}, "import": {"to", "provider"},
 	"moved": {"from", "to"}, "dynamic": {"iterator"},
 }
+
+// jsonLiteral lists the blocks whose strings are plain text, whatever they hold.
+var jsonLiteral = []string{"variable", "terraform", "backend", "cloud"}
 
 type stringSyntax uint8
 
@@ -77,7 +80,7 @@ func (r *jsonReader) body(object hcl.Expression, blockType string) *hclsyntax.Bo
 			continue
 		case slices.Contains(jsonBare[blockType], name):
 			syntax = asExpression
-		case blockType == "variable":
+		case slices.Contains(jsonLiteral, blockType), blockType == "output" && name == "description":
 			syntax = asLiteral
 		}
 		body.Attributes[name] = &Attr{

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -11,16 +12,17 @@ import (
 // blockSet collects a directory's top-level blocks, merging override files in.
 // Each local value becomes a block of its own, so that it overrides like one.
 type blockSet struct {
-	blocks     []*hclsyntax.Block
-	position   map[string]int
-	overridden map[int]bool
+	blocks   []*hclsyntax.Block
+	position map[string]int
+	// overridden holds the original bodies of the blocks that were merged.
+	overridden map[int]*hclsyntax.Body
 }
 
 const localBlock = "local"
 
 func (s *blockSet) add(file *hclsyntax.Body, override bool) {
 	if s.position == nil {
-		s.position, s.overridden = map[string]int{}, map[int]bool{}
+		s.position, s.overridden = map[string]int{}, map[int]*hclsyntax.Body{}
 	}
 	for _, block := range file.Blocks {
 		if block.Type != "locals" {
@@ -53,7 +55,7 @@ func (s *blockSet) addBlock(block *hclsyntax.Block, override bool) {
 		merged = *block
 	}
 	merged.Body = mergeBodies(merged.Body, block.Body)
-	s.blocks[i], s.overridden[i] = &merged, true
+	s.blocks[i], s.overridden[i] = &merged, cmp.Or(s.overridden[i], s.blocks[i].Body)
 }
 
 // mergeBodies replaces arguments by name and nested blocks by type. Only
@@ -62,8 +64,15 @@ func mergeBodies(base, override *hclsyntax.Body) *hclsyntax.Body {
 	merged := &hclsyntax.Body{Attributes: hclsyntax.Attributes{}, SrcRange: base.SrcRange}
 	maps.Copy(merged.Attributes, base.Attributes)
 	maps.Copy(merged.Attributes, override.Attributes)
+	// JSON syntax gives a provider's nested blocks as an argument, so either replaces the other.
 	replacements := slices.Clone(override.Blocks)
+	for _, block := range replacements {
+		delete(merged.Attributes, generatedType(block))
+	}
 	for _, block := range base.Blocks {
+		if override.Attributes[generatedType(block)] != nil {
+			continue
+		}
 		i := slices.IndexFunc(replacements, func(other *hclsyntax.Block) bool { return generatedType(other) == generatedType(block) })
 		if i < 0 {
 			merged.Blocks = append(merged.Blocks, block)

@@ -32,6 +32,7 @@ func (t *Tree) markSecrets() {
 				continue
 			}
 			t.hide(decl.Value)
+			t.hide(decl.replaced)
 			if m.Call != nil && decl.Kind == addr.Variable {
 				t.hide(m.Call.Body.Attr(decl.Name))
 			}
@@ -107,15 +108,28 @@ func (f *File) hideIfSecret(node hclsyntax.Node) {
 			f.hideNamed(name, item.ValueExpr)
 		}
 	case *hclsyntax.FunctionCallExpr:
-		if node.Name == "sensitive" {
+		if strings.TrimPrefix(node.Name, "core::") == "sensitive" {
 			f.hideLiterals(node)
 		}
 	}
 }
 
 func (f *File) hideNamed(name string, value hclsyntax.Expression) {
-	if text, ok := value.(*hclsyntax.TemplateExpr); ok && text.IsStringLiteral() && secretName.MatchString(name) {
-		f.hideLiterals(value)
+	if !secretName.MatchString(name) {
+		return
+	}
+	switch value := Unwrap(value).(type) {
+	case *hclsyntax.LiteralValueExpr:
+		if value.Val.Type() == cty.String {
+			f.hideLiterals(value)
+		}
+	case *hclsyntax.TemplateExpr:
+		if value.IsStringLiteral() {
+			f.hideLiterals(value)
+		}
+	case *hclsyntax.ConditionalExpr:
+		f.hideNamed(name, value.TrueResult)
+		f.hideNamed(name, value.FalseResult)
 	}
 }
 
