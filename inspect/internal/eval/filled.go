@@ -23,14 +23,18 @@ type filledEntry struct {
 	// Type is a pattern for resource types.
 	Type       string   `json:"type"`
 	Attributes []string `json:"attributes"`
-	// Elements describes a set of objects that is only partly filled in.
-	Elements *struct {
-		// Arguments hold a string, or a collection of strings; each gives one object.
-		Arguments []string `json:"one_for_each_of"`
-		// Known is the attribute that takes that string.
-		Known    string   `json:"known"`
-		Computed []string `json:"computed"`
-	} `json:"elements"`
+	// From names the arguments that must be known for the provider to fill them in.
+	From     []string        `json:"from"`
+	Elements *filledElements `json:"elements"`
+}
+
+// filledElements describes a set of objects that is only partly filled in.
+type filledElements struct {
+	// Arguments hold a string, or a collection of strings; each gives one object.
+	Arguments []string `json:"one_for_each_of"`
+	// Known is the attribute that takes that string.
+	Known    string   `json:"known"`
+	Computed []string `json:"computed"`
 }
 
 var filledTable = sync.OnceValue(func() (table []filledEntry) {
@@ -40,21 +44,58 @@ var filledTable = sync.OnceValue(func() (table []filledEntry) {
 	return table
 })
 
-func (p prediction) filledAtPlan(name string, ty cty.Type) (trace.Value, bool) {
-	i := slices.IndexFunc(filledTable(), func(entry filledEntry) bool {
-		matches, _ := path.Match(entry.Type, p.at.Type)
-		return matches && slices.Contains(entry.Attributes, name)
-	})
-	if i < 0 || p.at.Kind != addr.Managed {
+func (r *resource) filledEntry(name string) (filledEntry, bool) {
+	for _, entry := range filledTable() {
+		if r.at.Kind == addr.Managed && slices.Contains(entry.Attributes, name) {
+			if matches, _ := path.Match(entry.Type, r.at.Type); matches {
+				return entry, true
+			}
+		}
+	}
+	return filledEntry{}, false
+}
+
+// derived explains a planned attribute that the provider would have filled in,
+// had the arguments it is made from been known.
+func (r *resource) derived(name string, planned cty.Value) (trace.Value, bool) {
+	entry, ok := r.filledEntry(name)
+	if !ok || planned.IsKnown() {
 		return trace.Value{}, false
 	}
-	elements := filledTable()[i].Elements
-	if elements == nil || p.fate != Created {
-		return p.unseen(name, ty), true
+	var causes []trace.Need
+	for _, argument := range entry.From {
+		if !r.decl.Lifecycle.Ignores(addr.Path{addr.StringKey(argument)}) || r.e.FateOf(r.at) == Created {
+			causes = append(causes, trace.Wholly(r.given(argument))...)
+		}
 	}
+	if len(r.e.Causes(causes...)) == 0 {
+		return trace.Value{}, false
+	}
+	behind := r.given(name)
+	if entry.Elements != nil {
+		behind = r.elements(entry.Elements, r.computed(name, cty.UnknownVal(cty.String), false))
+	} else if behind.IsNull() {
+		behind = trace.Value{}
+	}
+	return trace.Veil(planned, func() ([]trace.Need, trace.Value) { return causes, behind }), true
+}
+
+func (p prediction) filledAtPlan(name string, ty cty.Type) (trace.Value, bool) {
+	entry, ok := p.filledEntry(name)
+	switch {
+	case !ok:
+		return trace.Value{}, false
+	case entry.Elements == nil || p.fate != Created:
+		return p.unseen(name, ty), true
+	default:
+		return p.elements(entry.Elements, p.unset(name, cty.String)), true
+	}
+}
+
+func (r *resource) elements(elements *filledElements, computed trace.Value) trace.Value {
 	b, seen := builder{shape: trace.Sequence}, map[addr.Key]bool{}
 	for _, argument := range elements.Arguments {
-		given := p.given(argument)
+		given := r.given(argument)
 		items := []trace.Item{placed(given, false)}
 		if given.IsNull() || given.Shape() == trace.Sequence {
 			items = given.Items()
@@ -69,11 +110,11 @@ func (p prediction) filledAtPlan(name string, ty cty.Type) (trace.Value, bool) {
 			}
 			fields := map[string]trace.Value{elements.Known: item.Value}
 			for _, field := range elements.Computed {
-				fields[field] = p.unset(name, cty.String)
+				fields[field] = computed
 			}
 			item.Value = trace.Object(fields)
 			b.items = append(b.items, item)
 		}
 	}
-	return convertTo(b.build(), cty.Set(cty.DynamicPseudoType), nil, nil), true
+	return convertTo(b.build(), cty.Set(cty.DynamicPseudoType), nil, nil)
 }

@@ -145,6 +145,9 @@ func (m *Module) constrain(decl *config.Decl, value trace.Value) trace.Value {
 	if c := decl.Constraint; c.Attr != nil {
 		value = convertTo(value, c.Type, c.Defaults, m.scope(decl).turn(trace.Conversion, c.Attr.Expr, nil))
 	}
+	if decl.Ephemeral {
+		value = value.As(value.Mark(funcs.Ephemeral))
+	}
 	if decl.Sensitive {
 		return value.As(value.Mark(funcs.Sensitive))
 	}

@@ -94,9 +94,9 @@ func (p prediction) object(given trace.Value, body *config.Body, block *tfjson.S
 				return trace.Value{}, false
 			}
 			if _, ok := presumed[name]; !ok {
-				// Null leaves an argument to the provider, which may or may not compute it.
+				// The provider may compute a null argument or a setting, or give it a default.
 				_, isNull := given.Index(addr.StringKey(name))
-				presumed[name] = attribute(name, guessType(name)).DoubtIf(isNull)
+				presumed[name] = attribute(name, guessType(name)).DoubtIf(isNull || settingName.MatchString(name))
 			}
 			return presumed[name], true
 		})
@@ -133,7 +133,11 @@ func (p prediction) argument(item trace.Item, body *config.Body, block *tfjson.S
 	} else {
 		ty = cty.DynamicPseudoType
 	}
-	if !hasBlock(body, name) {
+	switch written := hasBlock(body, name); {
+	case !written && block != nil && block.NestedBlocks[name] != nil && !ty.IsMapType():
+		// JSON syntax shows no difference between an object and a block.
+		value = alignBlocks(trace.Sequence, value)
+	case !written:
 		// A provider does not keep what Terraform had worked out about an unknown.
 		if value.Explained() {
 			stripped, _ := cty.Transform(value.Value, func(_ cty.Path, v cty.Value) (cty.Value, error) { return unrefined(v), nil })
@@ -187,6 +191,8 @@ func (p prediction) ignoresPartOf(attribute addr.Key) bool {
 var (
 	stringName = regexp.MustCompile(`(^|_)(id|arn|name|url|uri|hex|ip|json|pem|self_link|email)$`)
 	listName   = regexp.MustCompile(`_(ids|arns|names|ips|addresses)$`)
+	// settingName matches the names that nearly always belong to arguments.
+	settingName = regexp.MustCompile(`^(allow|auto|disable|enable|force|skip|use)_|(^|_)(description|disabled|enabled|mode|type)$`)
 )
 
 // guessType stands in for a schema, where an attribute's name leaves little doubt.

@@ -89,6 +89,9 @@ func (r *resource) planned(encoded plan.Encoded) trace.Value {
 			return trace.Plain(field)
 		}
 		name := key.Name()
+		if derived, ok := r.derived(name, field); ok {
+			return derived
+		}
 		return overlay(field, r.given(name), func(unknown cty.Value, given trace.Value) trace.Value {
 			if r.schema != nil && !given.IsNull() {
 				if attr := r.schema.Attributes[name]; attr != nil && !attr.Computed && attr.AttributeNestedType == nil {
@@ -134,7 +137,7 @@ func overlay(planned cty.Value, given trace.Value, otherwise func(unknown cty.Va
 		part, found := given.Index(key)
 		if position, _ := key.Int(); !key.IsName() && (!found || !planned.Type().IsListType()) {
 			if matched == nil {
-				matched = trace.Match(planned, given)
+				matched = pair(planned, given)
 			}
 			part, found = matched[position], true
 		}

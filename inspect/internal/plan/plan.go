@@ -29,11 +29,12 @@ type Plan struct {
 	// Config is the configuration that was planned, as far as JSON shows it.
 	Config *tfjson.ConfigModule
 
-	changes  map[addr.Instance]*Change
-	byObject map[addr.Object][]*Change
-	keys     map[addr.Instance][]addr.Key
-	prior    map[addr.Instance]Encoded
-	held     map[addr.Object]bool
+	changes    map[addr.Instance]*Change
+	byObject   map[addr.Object][]*Change
+	keys       map[addr.Instance][]addr.Key
+	prior      map[addr.Instance]Encoded
+	held       map[addr.Object]bool
+	attributes map[string]bool
 }
 
 // Change is what the plan does to one resource instance.
@@ -61,6 +62,7 @@ func New(raw *tfjson.Plan, errored bool) *Plan {
 		Variables: map[string]cty.Value{}, Outputs: map[string]Encoded{},
 		changes: map[addr.Instance]*Change{}, byObject: map[addr.Object][]*Change{},
 		keys: map[addr.Instance][]addr.Key{}, prior: map[addr.Instance]Encoded{}, held: map[addr.Object]bool{},
+		attributes: map[string]bool{},
 	}
 	p.Time, _ = time.Parse(time.RFC3339, raw.Timestamp)
 	for name, variable := range raw.Variables {
@@ -106,6 +108,12 @@ func (p *Plan) addChange(raw *tfjson.ResourceChange, modules *moduleIndex) {
 			path = append(path, keyOf(step))
 		}
 		c.ReplacePaths = append(c.ReplacePaths, path)
+	}
+	for _, tree := range []jsonValue{c.After.known, c.After.unknown} {
+		attributes, _ := tree.(map[string]jsonValue)
+		for name := range attributes {
+			p.attributes[name] = true
+		}
 	}
 	p.Changes, p.changes[c.Addr] = append(p.Changes, c), c
 	p.byObject[c.Addr.Object()] = append(p.byObject[c.Addr.Object()], c)
@@ -170,6 +178,10 @@ func (p *Plan) Prior(at addr.Instance) (Encoded, bool) {
 
 // Holds reports whether the state had any instance of a resource.
 func (p *Plan) Holds(resource addr.Object) bool { return p != nil && p.held[resource] }
+
+// HasAttribute reports whether a planned resource has an attribute of this
+// name. Such a name comes from a schema, so it is no secret.
+func (p *Plan) HasAttribute(name string) bool { return p != nil && p.attributes[name] }
 
 // moduleIndex parses each module address once.
 type moduleIndex struct {

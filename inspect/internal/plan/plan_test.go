@@ -80,6 +80,9 @@ resource "terraform_data" "a" {
     none   = []
   }
 }`}))
+	if !p.HasAttribute("output") || !p.HasAttribute("triggers_replace") || p.HasAttribute("secret") {
+		t.Error("the attributes must be the schema's, and no key within one")
+	}
 	unknown := cty.UnknownVal(cty.String)
 	want := cty.ObjectVal(map[string]cty.Value{
 		"big": cty.NumberIntVal(9007199254740993), "absent": cty.NullVal(cty.Bool), "secret": cty.StringVal("s").Mark(funcs.Sensitive),
