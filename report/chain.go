@@ -55,7 +55,7 @@ func newChain(start *Location, traces []Trace, d detail) chain {
 		if shared := shown.add(hops); shared > 0 {
 			b.fork, hops = &hops[shared-1], hops[shared:]
 		}
-		if i == 0 && start != nil && (len(hops) == 0 || hops[0].Location.place() != start.place()) {
+		if i == 0 && start != nil && (len(hops) == 0 || hops[0].Location.place() != start.place() && !onlyOpens(start)) {
 			hops = slices.Insert(hops, 0, Hop{Location: *start})
 		}
 		b.steps = thinned(steps(hops), d.limit(maxSteps))
@@ -65,6 +65,11 @@ func newChain(start *Location, traces []Trace, d detail) chain {
 		c.branches = append(c.branches, b)
 	}
 	return c
+}
+
+// onlyOpens reports whether a place shows just the bracket of a value that spans lines.
+func onlyOpens(at *Location) bool {
+	return at.EndColumn == 0 && at.Excerpt != nil && at.Excerpt.To-at.Excerpt.From == 1
 }
 
 // routeKey is equal for traces that differ only in instance keys.

@@ -36,7 +36,7 @@ func newLoop(c *Cycle, d detail) loop {
 		cut[i] = true
 	}
 	for _, i := range c.Loop {
-		drawn[i], nodes[c.Edges[i].From] = true, true
+		drawn[i], nodes[strings.TrimSuffix(c.Edges[i].From, " (destroy)")] = true, true
 		l.edges = append(l.edges, loopEdge{Edge: c.Edges[i], cut: cut[i]})
 	}
 	if skipped := len(l.edges) - d.limit(maxLoopEdges); skipped > 0 {
@@ -67,7 +67,7 @@ func (l loop) remainder() string {
 // reason says why From waits, in a phrase that leaves From out.
 func (e Edge) reason() string {
 	switch {
-	case e.Note != "" && !strings.Contains(e.Note, e.Argument):
+	case e.Note != "" && !strings.Contains(e.Note, e.Argument) && e.Location.source() == "":
 		return e.Argument + ": " + e.Note
 	case e.Note != "":
 		return e.Note

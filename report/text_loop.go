@@ -2,12 +2,16 @@ package report
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 )
 
 func (p *textPage) cycle(c *Cycle) {
 	l := newLoop(c, p.detail)
 	for i, e := range l.cut {
+		if slices.ContainsFunc(l.edges, func(drawn loopEdge) bool { return drawn.Edge == e }) {
+			e.Note = "" // The drawing below gives it.
+		}
 		label, text := "cut", e.sentence()
 		if i > 0 {
 			label = "and"

@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/tftrace/tftrace/inspect/internal/addr"
@@ -121,37 +120,4 @@ func (r *Result) edge(link *refgraph.Edge) report.Edge {
 		edge.To += link.Ref.Attribute(link.Scope.Decl(link.Ref.Symbol)).Suffix()
 	}
 	return edge
-}
-
-func cycleSummary(c *cycle.Component, shown *report.Cycle) string {
-	if c.Destroys {
-		return fmt.Sprintf("the steps that destroy and create %s each wait for another", List(shown.Members, 3))
-	}
-	if len(c.Loop) == 0 {
-		return fmt.Sprintf("Terraform found a cycle through %s, which this source does not have", List(shown.Members, 3))
-	}
-	first, edge := shown.Edges[c.Loop[0]], c.Edges[c.Loop[0]]
-	subject := first.From
-	if edge.From.Kind != addr.Local && edge.From.Kind != addr.Variable && edge.From.Kind != addr.Output || edge.From.Role == refgraph.Validation {
-		subject = first.Argument + " of " + edge.From.Address()
-	}
-	switch {
-	case edge.From == edge.To:
-		return fmt.Sprintf("%s refers to %s, which is part of its own declaration", subject, first.To)
-	case edge.To.Role == refgraph.Close:
-		first.To = "all of " + edge.To.Address()
-	case edge.To.Role == refgraph.Validation:
-		first.To = edge.To.Address()
-	}
-	var between []string
-	for _, i := range c.Loop[1 : len(c.Loop)-1] {
-		if step := c.Edges[i].To; step.IsResource() || step.Kind == addr.Local || step.Kind == addr.Provider {
-			between = append(between, step.Address())
-		}
-	}
-	summary := fmt.Sprintf("%s needs %s, which in turn needs %s", subject, first.To, edge.From.Address())
-	if between != nil {
-		summary += ", through " + List(between, 2)
-	}
-	return summary
 }

@@ -29,7 +29,7 @@ func (r *Result) summarise(f *Finding) string {
 		for i, path := range f.Paths {
 			names[i] = path[:min(len(path), 1)].String()
 		}
-		return subject + " will be replaced because " + slices.Compact(names)[0] + " " + r.needs(f.Routes)
+		return subject + " will be replaced because its " + slices.Compact(names)[0] + " argument " + r.needs(f.Routes)
 	default:
 		return subject + " is not read until apply" + r.because(f)
 	}
@@ -52,7 +52,10 @@ func (r *Result) because(f *Finding) string {
 	case first.Unavailable():
 		return "; the trace stops at " + r.origins(f.Routes)
 	default:
-		return " because " + argumentName(f, "an argument") + " needs " + r.origins(f.Routes)
+		if f.Attr == nil {
+			return " because an argument needs " + r.origins(f.Routes)
+		}
+		return " because its " + f.Attr.Name + " argument needs " + r.origins(f.Routes)
 	}
 }
 

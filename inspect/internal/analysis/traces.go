@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -24,7 +25,7 @@ func (r *Result) traces(routes []trace.Route) []report.Trace {
 	traces := make([]report.Trace, len(routes))
 	for i, route := range routes {
 		hops, turned := make([]report.Hop, 0, len(route.Hops)+len(route.Asides)), false
-		for _, hop := range route.Hops {
+		for _, hop := range endingAtAttribute(route) {
 			shown := r.hop(hop)
 			// Of several losses, the one nearest the symptom is the one to undo.
 			shown.TurningPoint, turned = hop.Turning && !turned, turned || hop.Turning
@@ -39,6 +40,26 @@ func (r *Result) traces(routes []trace.Route) []report.Trace {
 		traces[i] = report.Trace{Origin: r.origin(route.Origin), Hops: hops, Approximate: route.Doubtful}
 	}
 	return traces
+}
+
+// endingAtAttribute orders a route's hops so that the last names the origin. In
+// `for node in aws_instance.node : node.id`, that is the use, not the collection.
+func endingAtAttribute(route trace.Route) []*trace.Hop {
+	hops := route.Hops
+	for i, hop := range slices.Backward(hops) {
+		if route.Origin.Kind != trace.Attribute || hop.Turning || hop.In.Object() != hops[len(hops)-1].In.Object() {
+			break
+		}
+		if hop.Kind == trace.Reference && slices.Contains(config.ChainPath(hop.Expr), addr.StringKey(route.Origin.Name)) {
+			// The use may be a key or a filter as well.
+			first := i
+			if i > 0 && hops[i-1].Range() == hop.Range() {
+				first--
+			}
+			return slices.Concat(hops[:first], hops[i+1:], hops[first:i+1])
+		}
+	}
+	return hops
 }
 
 func (r *Result) origin(o trace.Origin) report.Origin {

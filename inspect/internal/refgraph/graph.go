@@ -31,7 +31,7 @@ type Node struct {
 }
 
 func (n Node) String() string {
-	return n.Object.String() + [...]string{Close: " (close)", Validation: " (validation)"}[n.Role]
+	return [...]string{Close: "all of ", Validation: "validation of "}[n.Role] + n.Object.String()
 }
 
 // Kind says why one node waits for another.
