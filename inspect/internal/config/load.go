@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -83,7 +84,7 @@ func (l *loader) add(m *Module, calls []string) error {
 		if call.Kind != addr.Call {
 			continue
 		}
-		chain := append(calls[:len(calls):len(calls)], call.Name)
+		chain := slices.Concat(calls, []string{call.Name})
 		child, err := l.callee(m, call, strings.Join(chain, "."))
 		if child != nil {
 			m.Children[call.Name] = child

@@ -72,7 +72,8 @@ func (p prediction) unset(top string, ty cty.Type) trace.Value {
 func (p prediction) object(given trace.Value, body *config.Body, block *tfjson.SchemaBlock, ty cty.Type, top string) trace.Value {
 	fields, presumed := map[string]trace.Value{}, map[string]trace.Value{}
 	for _, item := range given.Items() {
-		if !item.Value.IsNull() {
+		// Like null, a dynamic block that gives nothing leaves the value to the provider.
+		if !item.Value.IsNull() && (!hasBlock(body, item.At.Name()) || !likeNull(item.Value.Bare())) {
 			fields[item.At.Name()] = p.argument(item, body, block, ty, top)
 		}
 	}

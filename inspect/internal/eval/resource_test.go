@@ -139,3 +139,16 @@ func TestAnUnknownThatTheSourceDoesNotShowIsUntraced(t *testing.T) {
 	edited.Evidence = s.Evidence
 	edited.wantLeaves("terraform_data.user", leaves{"input": "?terraform_data.user.input"})
 }
+
+func TestBlocksThatAreNotGivenMayBeComputed(t *testing.T) {
+	t.Parallel()
+	s := newScene(t, map[string]string{"main.tf": sources + `
+resource "aws_instance" "r" {
+  dynamic "root_block_device" {
+    for_each = []
+    content {}
+  }
+}
+resource "terraform_data" "user" { input = try(aws_instance.r.root_block_device[0].volume_id, local.a) }`})
+	s.wantLeaves("terraform_data.user", leaves{"input": "~aws_instance.r.root_block_device ~" + idA})
+}

@@ -47,10 +47,10 @@ func (s *scene) applied(edits map[string]string) *scene {
 }
 
 // planned adds a real plan and the providers' schemas.
-func (s *scene) planned(flags ...string) *scene {
+func (s *scene) planned() *scene {
 	s.t.Helper()
 	s.run("init")
-	s.run(append([]string{"plan", "-out=saved"}, flags...)...)
+	s.run("plan", "-out=saved")
 	s.Schemas = schema.NewSet(s.dir, "", func() ([]byte, error) { return []byte(s.run("providers", "schema", "-json")), nil })
 	return s.withPlan([]byte(s.run("show", "-json", "saved")))
 }
