@@ -24,7 +24,7 @@ func (s *scope) call(expr *hclsyntax.FunctionCallExpr) (trace.Value, error) {
 	case name == "try":
 		return s.try(expr, expr.Args)
 	case name == "can" && len(expr.Args) == 1:
-		return s.can(expr), nil
+		return s.can(expr)
 	case name == "convert" && len(expr.Args) == 2:
 		return s.convertCall(expr)
 	}
@@ -44,71 +44,74 @@ func (s *scope) call(expr *hclsyntax.FunctionCallExpr) (trace.Value, error) {
 	}
 	return trace.Veil(cty.DynamicVal, func() ([]trace.Need, trace.Value) {
 		return []trace.Need{final.Need(trace.Surface)}, orBlameless(s.apply(expr, append(args, trace.ValuesOf(final.Items())...)))
-	}), nil
+	}).MarkedLike(append(args, final)...), nil
 }
 
 func (s *scope) apply(expr *hclsyntax.FunctionCallExpr, args []trace.Value) (trace.Value, error) {
 	name := FunctionName(expr)
 	switch name {
 	case "timestamp", "uuid", "bcrypt":
-		return s.impure(expr, args), nil
+		if !validImpure(name, args) {
+			return trace.Value{}, invalid{expr.Range()}
+		}
+		return s.impure(expr, args).MarkedLike(args...), nil
 	case "plantimestamp":
+		if len(args) > 0 {
+			return trace.Value{}, invalid{expr.Range()}
+		}
 		return trace.Plain(s.e.timestamp()), nil
 	case "templatefile", "templatestring":
 		return s.render(expr, args)
 	}
 	if _, ok := s.e.functions.Functions[name]; !ok {
-		return s.foreign(expr, args), nil
+		return s.foreign(expr, args).MarkedLike(args...), nil
 	}
 	if value, ok := shortcut(name, args); ok {
 		return value, nil
 	}
-	op := func(args []hclsyntax.Expression) hclsyntax.Expression {
-		return &hclsyntax.FunctionCallExpr{Name: name, Args: args}
-	}
+	op := callOperation(name)
 	result, err := s.run(expr, op, bare(args)...)
-	if err == nil {
-		err = s.e.spend(size(result), expr)
+	if err != nil {
+		return trace.Value{}, err
 	}
-	if err != nil || !slices.ContainsFunc(args, trace.Value.Explained) || result.IsWhollyKnown() {
-		return trace.Plain(result), err
+	if slices.ContainsFunc(args, trace.Value.Explained) && !result.IsWhollyKnown() {
+		return s.e.keep(expr, s.explainCall(expr, result, args))
 	}
+	return s.e.keep(expr, trace.Plain(result))
+}
+
+func (s *scope) explainCall(expr *hclsyntax.FunctionCallExpr, result cty.Value, args []trace.Value) trace.Value {
+	name := FunctionName(expr)
+	op, rule := callOperation(name), rules[name]
 	if name == "sort" && s.e.evidence.Dialect.NoRefinements {
-		result = cty.UnknownVal(result.Type())
+		result = cty.UnknownVal(result.Type()).WithSameMarks(result)
 	}
-	if slices.Contains(conversions, name) {
-		return trace.Reshape(result, args[0], s.turn(trace.Call, expr, nil)), nil
-	}
-	reasons := func() ([]trace.Need, trace.Value) { return trace.Wholly(args...), s.likely(expr, op, args) }
-	if name == "startswith" {
-		reasons = func() ([]trace.Need, trace.Value) { return comparisonCauses(args), s.likely(expr, op, args) }
-	}
-	if rule, ok := rules[name]; ok {
-		if reasons = rule.explain(args); result.IsKnown() {
-			_, model := reasons()
-			return trace.Reshape(result, model, nil), nil
+	var value trace.Value
+	switch {
+	case slices.Contains(conversions, name):
+		return trace.Reshape(result, args[0], s.turn(trace.Call, expr, nil))
+	case slices.Contains(questions, name):
+		q := s.question(expr, op)
+		if q.byShape = name == "length"; q.byShape {
+			q.plainly = func(args []trace.Value) ([]trace.Need, trace.Value) { return s.follow(expr, rule, args) }
+		} else if name == "sort" {
+			q.byShape, q.plainly = true, func(args []trace.Value) ([]trace.Need, trace.Value) {
+				return trace.Wholly(args...), s.likely(expr, op, args)
+			}
 		}
+		value = q.explain(result, args, trace.MaxUnveil)
+	case rule != nil && result.IsKnown():
+		_, model := s.follow(expr, rule, args)
+		return trace.Reshape(result, model, nil)
+	case rule != nil:
+		value = explain(result, func() ([]trace.Need, trace.Value) { return s.follow(expr, rule, args) })
+	default:
+		value = explain(result, func() ([]trace.Need, trace.Value) { return trace.Wholly(args...), s.likely(expr, op, args) })
 	}
-	value := explain(result, reasons)
 	if !selectors[name] && slices.ContainsFunc(args, partlyKnown) {
 		value = s.via(value, trace.Call, expr, nil, true)
 	}
-	return value, nil
-}
-
-// size counts large results as work, since collections and strings can double at every call.
-func size(result cty.Value) int {
-	result, _ = result.Unmark()
-	switch {
-	case !result.IsKnown() || result.IsNull():
-		return 0
-	case result.Type() == cty.String:
-		return len(result.AsString()) / 64
-	case trace.ShapeOf(result.Type()) == trace.Sequence:
-		return result.LengthInt()
-	default:
-		return 0
-	}
+	return value
 }
 
 func partlyKnown(v trace.Value) bool { return v.Explained() && v.IsKnown() }
@@ -143,6 +146,13 @@ func shortcut(name string, args []trace.Value) (trace.Value, bool) {
 
 func (e *Evaluator) timestamp() cty.Value { return cty.StringVal(e.now.UTC().Format(time.RFC3339)) }
 
+func validImpure(name string, args []trace.Value) bool {
+	if name != "bcrypt" {
+		return len(args) == 0
+	}
+	return len(args) > 0 && !slices.ContainsFunc(args, func(arg trace.Value) bool { return arg.IsNull() || trace.ShapeOf(arg.Type()) != trace.Shapeless })
+}
+
 func (s *scope) impure(expr *hclsyntax.FunctionCallExpr, args []trace.Value) trace.Value {
 	name, likely := FunctionName(expr), cty.NilVal
 	if name == "timestamp" {
@@ -170,11 +180,15 @@ func (s *scope) foreign(expr *hclsyntax.FunctionCallExpr, args []trace.Value) tr
 func (s *scope) convertCall(expr *hclsyntax.FunctionCallExpr) (trace.Value, error) {
 	value, err := s.eval(expr.Args[0])
 	ty, defaults, diags := typeexpr.TypeConstraintWithDefaults(expr.Args[1])
-	if err != nil || diags.HasErrors() {
+	if err != nil {
+		return value, err
+	} else if diags.HasErrors() {
 		return value, invalid{expr.Range()}
 	}
 	converted := convertTo(value, ty, defaults, s.turn(trace.Call, expr, nil))
-	if len(converted.Type().TestConformance(ty.WithoutOptionalAttributesDeep())) > 0 && !value.Explained() {
+	// An object may only seem to lack attributes, for want of a schema.
+	excusable := value.Explained() && trace.ShapeOf(value.Type()) == trace.ShapeOf(ty)
+	if len(converted.Type().TestConformance(ty.WithoutOptionalAttributesDeep())) > 0 && !excusable {
 		return value, invalid{expr.Range()}
 	}
 	return converted, nil

@@ -47,7 +47,8 @@ func (s *scope) link(expr hclsyntax.Expression, item trace.Value) (trace.Value, 
 	case *hclsyntax.IndexExpr:
 		return s.index(expr, value)
 	default:
-		return s.splat(expr.(*hclsyntax.SplatExpr), value)
+		elements, err := s.splat(expr.(*hclsyntax.SplatExpr), value)
+		return elements.MarkedLike(value), err
 	}
 }
 
@@ -129,7 +130,8 @@ func (s *scope) index(expr *hclsyntax.IndexExpr, collection trace.Value) (trace.
 		return key, err
 	}
 	if at, ok := addr.KeyOf(key.Value); ok {
-		return follow(collection, addr.Path{at}, expr)
+		element, err := follow(collection, addr.Path{at}, expr)
+		return element.MarkedLike(key), err
 	}
 	result, diags := hcl.Index(collection.Value, key.Value, nil)
 	if diags.HasErrors() {
@@ -138,7 +140,7 @@ func (s *scope) index(expr *hclsyntax.IndexExpr, collection trace.Value) (trace.
 	return explain(result, func() ([]trace.Need, trace.Value) {
 		cause := s.via(key, trace.Lookup, expr.Key, expr, collection.IsKnown())
 		return []trace.Need{cause.Need(trace.Whole), collection.Need(trace.Surface)}, collection.Pick(key)
-	}), nil
+	}).MarkedLike(collection, key), nil
 }
 
 func (s *scope) splat(expr *hclsyntax.SplatExpr, source trace.Value) (trace.Value, error) {
@@ -154,7 +156,7 @@ func (s *scope) splat(expr *hclsyntax.SplatExpr, source trace.Value) (trace.Valu
 		source = trace.Tuple([]trace.Value{source})
 	}
 	elements := trace.ValuesOf(source.Items())
-	if err := s.e.spend(len(elements), expr); err != nil {
+	if err := s.e.spend(len(elements)*stepsPerItem, expr); err != nil {
 		return source, err
 	}
 	for i := range elements {

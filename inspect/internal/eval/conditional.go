@@ -17,10 +17,12 @@ func (s *scope) logical(expr *hclsyntax.BinaryOpExpr) (trace.Value, error) {
 		return shortCircuits && err == nil && v.IsKnown() && v.Bare().True() == decisive
 	}
 	switch {
+	case isLimit(leftErr) || isLimit(rightErr):
+		return trace.Value{}, s.e.limit
 	case decides(left, leftErr):
-		return left, nil
+		return left.MarkedLike(orBlameless(right, rightErr)), nil
 	case decides(right, rightErr):
-		return right, nil
+		return right.MarkedLike(orBlameless(left, leftErr)), nil
 	case shortCircuits && leftErr == nil && !left.IsKnown() && rightErr != nil:
 		return left, nil
 	case leftErr != nil || rightErr != nil:
@@ -32,14 +34,13 @@ func (s *scope) logical(expr *hclsyntax.BinaryOpExpr) (trace.Value, error) {
 	}
 	return explain(cty.UnknownVal(cty.Bool).RefineNotNull(), func() ([]trace.Need, trace.Value) {
 		// An operand is off the hook if the other will settle the matter alone, or might.
-		excused := func(own, other trace.Value) bool {
-			ownValue, ownDecided := own.LikelyBool()
-			otherValue, otherDecided := other.LikelyBool()
-			return other.Tainted() && !own.Tainted() || otherDecided && otherValue == decisive && (!ownDecided || ownValue != decisive)
+		// An origin of both has no such excuse.
+		blame := func(own, other trace.Value) trace.Value {
+			value, decided := other.LikelyBool()
+			return own.DoubtIf(other.Tainted()).ExcuseIf(decided && value == decisive)
 		}
-		causes := trace.Wholly(left.DoubtIf(excused(left, right)), right.DoubtIf(excused(right, left)))
-		return causes, s.likely(expr, binaryOperation(expr.Op), []trace.Value{left, right})
-	}), nil
+		return trace.Wholly(blame(left, right), blame(right, left), trace.OneOf(left, right)), s.likely(expr, binaryOperation(expr.Op), []trace.Value{left, right})
+	}).MarkedLike(left, right), nil
 }
 
 func (s *scope) conditional(expr *hclsyntax.ConditionalExpr) (trace.Value, error) {
@@ -51,7 +52,7 @@ func (s *scope) conditional(expr *hclsyntax.ConditionalExpr) (trace.Value, error
 	branches := map[bool]trace.Value{}
 	for when, branch := range [...]hclsyntax.Expression{expr.FalseResult, expr.TrueResult} {
 		value, err := s.eval(branch)
-		if err != nil && condition.IsKnown() && condition.Bare().True() == (when == 1) {
+		if isLimit(err) || err != nil && condition.IsKnown() && condition.Bare().True() == (when == 1) {
 			return value, err
 		} else if err != nil {
 			value = trace.Plain(cty.DynamicVal)
@@ -59,17 +60,18 @@ func (s *scope) conditional(expr *hclsyntax.ConditionalExpr) (trace.Value, error
 		branches[when == 1] = value
 	}
 	yes, no := branches[true], branches[false]
-	if condition.IsKnown() && yes.Type().Equals(no.Type()) && !condition.IsMarked() {
-		return branches[condition.True()], nil
+	if condition.IsKnown() && yes.Type().Equals(no.Type()) {
+		return branches[condition.Bare().True()].MarkedLike(condition, yes, no), nil
 	}
-	result, err := s.run(expr, func(operands []hclsyntax.Expression) hclsyntax.Expression {
-		return &hclsyntax.ConditionalExpr{Condition: operands[0], TrueResult: operands[1], FalseResult: operands[2]}
-	}, condition.Value, yes.Value, no.Value)
+	result, err := s.choose(expr, condition, yes, no)
+	if isLimit(err) {
+		return trace.Value{}, err
+	}
 	if condition.IsKnown() {
 		taken := branches[condition.Bare().True()]
 		if err != nil || taken.Type().Equals(result.Type()) {
 			// Without a schema, two instances of one resource type can seem to differ.
-			return taken.As(taken.WithSameMarks(condition.Value)), nil
+			return taken.MarkedLike(condition, yes, no), nil
 		}
 		return trace.Reshape(result, taken, s.turn(trace.Conversion, expr, nil)), nil
 	}
@@ -81,6 +83,33 @@ func (s *scope) conditional(expr *hclsyntax.ConditionalExpr) (trace.Value, error
 		if value, decided := condition.LikelyBool(); decided {
 			behind = branches[value]
 		}
-		return trace.Wholly(s.via(condition, trace.Condition, expr.Condition, expr, yes.IsKnown() || no.IsKnown())), behind
-	}), nil
+		cause := s.via(condition, trace.Condition, expr.Condition, expr, yes.IsKnown() || no.IsKnown())
+		causes := trace.Wholly(cause.DoubtIf(mayAgree(yes, no) || mayAgree(no, yes)))
+		for _, branch := range []trace.Value{yes, no} {
+			// Terraform takes what both branches have in common, so it may know more of the result than we do.
+			if need := branch.Need(trace.Surface); need.Tainted() {
+				causes = append(causes, branch.Doubt().Need(trace.Surface))
+			}
+		}
+		return causes, behind
+	}).MarkedLike(condition, yes, no), nil
+}
+
+func (s *scope) choose(expr *hclsyntax.ConditionalExpr, condition, yes, no trace.Value) (cty.Value, error) {
+	ty := yes.Type()
+	if (ty.IsTupleType() || ty.IsObjectType()) && yes.IsKnown() && no.IsKnown() && !yes.IsNull() && !no.IsNull() && !condition.IsKnown() && ty.Equals(no.Type()) {
+		// HCL would unify the types at every depth, which takes quadratic time.
+		return cty.UnknownVal(ty).RefineNotNull(), s.e.afford(expr, yes, no)
+	}
+	return s.run(expr, func(operands []hclsyntax.Expression) hclsyntax.Expression {
+		return &hclsyntax.ConditionalExpr{Condition: operands[0], TrueResult: operands[1], FalseResult: operands[2]}
+	}, condition.Value, yes.Value, no.Value)
+}
+
+// mayAgree reports whether a branch that is unavailable could be so like the
+// other that Terraform needs no condition: the same number or length, or null.
+func mayAgree(branch, other trace.Value) bool {
+	ty := other.Type()
+	return branch.Need(trace.Surface).Tainted() &&
+		(other.Need(trace.Surface).Tainted() || other.IsKnown() && (other.IsNull() || ty == cty.Number || ty.IsCollectionType()))
 }

@@ -24,6 +24,15 @@ func convertTo(value trace.Value, ty cty.Type, defaults *typeexpr.Defaults, turn
 		if err != nil {
 			return value, false
 		}
+		if defaults != nil && !value.IsKnown() && value.Explained() {
+			// The defaults will apply to what is hidden.
+			return trace.Veil(converted, func() ([]trace.Need, trace.Value) {
+				if causes, behind, ok := value.Unveil(); ok {
+					return causes, convertTo(behind, ty, defaults, turn)
+				}
+				return nil, trace.Reshape(converted, value, turn)
+			}), true
+		}
 		return trace.Reshape(converted, value, turn), true
 	}
 	converted, ok := attempt(value)

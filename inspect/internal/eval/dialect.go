@@ -31,7 +31,7 @@ func DialectOf(tofu bool, v *version.Version) Dialect {
 	if tofu {
 		shortCircuits = 10
 	}
-	return Dialect{NoRefinements: minor < 6, CoarseTry: minor < 7, NoShortCircuit: minor < shortCircuits}
+	return Dialect{NoRefinements: minor < 6, CoarseTry: minor < 6, NoShortCircuit: minor < shortCircuits}
 }
 
 func (d Dialect) result(v cty.Value) cty.Value {

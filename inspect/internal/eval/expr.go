@@ -1,8 +1,6 @@
 package eval
 
 import (
-	"fmt"
-
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -16,6 +14,14 @@ func (s *scope) eval(expr hclsyntax.Expression) (trace.Value, error) {
 	if err := s.e.spend(1, expr); err != nil {
 		return trace.Value{}, err
 	}
+	value, err := s.dispatch(expr)
+	if err == nil && value.Oversized() {
+		return trace.Value{}, s.e.tooLarge(expr)
+	}
+	return value, err
+}
+
+func (s *scope) dispatch(expr hclsyntax.Expression) (trace.Value, error) {
 	switch expr := expr.(type) {
 	case *hclsyntax.LiteralValueExpr:
 		return trace.Plain(expr.Val), nil
@@ -29,7 +35,9 @@ func (s *scope) eval(expr hclsyntax.Expression) (trace.Value, error) {
 		}
 		return s.eval(expr.Wrapped)
 	case *hclsyntax.ScopeTraversalExpr:
-		return s.chain(expr)
+		if s.binds(expr.Traversal.RootName()) {
+			return s.chain(expr)
+		}
 	case *hclsyntax.TemplateExpr:
 		if expr.IsStringLiteral() && expr.Parts[0].(*hclsyntax.LiteralValueExpr).Val.Type() == cty.String {
 			return s.eval(expr.Parts[0])
@@ -38,16 +46,9 @@ func (s *scope) eval(expr hclsyntax.Expression) (trace.Value, error) {
 	return s.once(expr, func() (trace.Value, error) { return s.compound(expr) })
 }
 
-func (e *Evaluator) spend(steps int, at hclsyntax.Expression) error {
-	if e.steps += steps; e.steps > MaxSteps {
-		return e.exceed(at.Range(), fmt.Sprintf("evaluation takes more than the limit of %d steps", MaxSteps))
-	}
-	return nil
-}
-
 func (s *scope) compound(expr hclsyntax.Expression) (trace.Value, error) {
 	switch expr := expr.(type) {
-	case *hclsyntax.RelativeTraversalExpr, *hclsyntax.IndexExpr, *hclsyntax.SplatExpr:
+	case *hclsyntax.ScopeTraversalExpr, *hclsyntax.RelativeTraversalExpr, *hclsyntax.IndexExpr, *hclsyntax.SplatExpr:
 		return s.chain(expr)
 	case *hclsyntax.TupleConsExpr:
 		elements, err := s.evalAll(expr.Exprs...)
@@ -110,13 +111,13 @@ type builder struct {
 	items  []trace.Item
 	causes []trace.Need
 	hidden bool
-	marks  []cty.ValueMarks
+	marked []trace.Value
 }
 
 // depend records a value that decides the layout.
 func (b *builder) depend(on trace.Value) {
 	if on.IsMarked() {
-		b.marks = append(b.marks, on.Marks())
+		b.marked = append(b.marked, on)
 	}
 	if !on.IsKnown() {
 		b.hidden, b.causes = true, append(b.causes, on.Need(trace.Surface))
@@ -134,10 +135,9 @@ func (b *builder) keyed(key, value trace.Value, doubtful bool) {
 
 func (b *builder) build() trace.Value {
 	if b.hidden {
-		return trace.Veil(cty.DynamicVal.WithMarks(b.marks...), b.behind)
+		return trace.Veil(cty.DynamicVal, b.behind).MarkedLike(b.marked...)
 	}
-	value := trace.Collect(b.shape, b.items)
-	return value.As(value.WithMarks(b.marks...))
+	return trace.Collect(b.shape, b.items).MarkedLike(b.marked...)
 }
 
 func (b *builder) behind() ([]trace.Need, trace.Value) {

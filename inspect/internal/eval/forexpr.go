@@ -22,10 +22,10 @@ func (s *scope) forExpr(expr *hclsyntax.ForExpr) (trace.Value, error) {
 	}
 	l.depend(collection)
 	if l.speculative {
-		return trace.Veil(cty.DynamicVal.WithMarks(l.marks...), func() ([]trace.Need, trace.Value) {
+		return trace.Veil(cty.DynamicVal, func() ([]trace.Need, trace.Value) {
 			_ = l.run(s, collection) // Only a limit stops it, and the Evaluator keeps that.
 			return l.behind()
-		}), nil
+		}).MarkedLike(collection), nil
 	}
 	if err := l.run(s, collection); err != nil {
 		return collection, err
@@ -38,15 +38,20 @@ type loop struct {
 	expr *hclsyntax.ForExpr
 	// speculative is set when the collection is unknown, so Terraform never runs the loop.
 	speculative bool
+	size        int
 }
 
 func (l *loop) run(s *scope, collection trace.Value) error {
-	for _, item := range collection.Items() {
+	items := collection.Items()
+	if err := s.e.spend(len(items)*stepsPerItem, l.expr); err != nil {
+		return err
+	}
+	for _, item := range items {
 		inner := s.bind(l.expr.ValVar, item.Value)
 		if l.expr.KeyVar != "" {
 			inner = inner.bind(l.expr.KeyVar, item.Key)
 		}
-		if err := l.step(inner, item); err != nil && (!l.speculative || s.e.limit != nil) {
+		if err := l.step(inner, item); err != nil && (!l.speculative || isLimit(err)) {
 			return err
 		}
 	}
@@ -94,11 +99,17 @@ func (l *loop) step(s *scope, item trace.Item) error {
 	if err == nil {
 		value, err = s.eval(l.expr.ValExpr)
 	}
+	if err == nil {
+		value = value.Measured()
+		l.size += value.Size()
+	}
 	switch {
-	case err != nil && skipped:
-		return s.e.limit
+	case err != nil && skipped && !isLimit(err):
+		return nil
 	case err != nil:
 		return err
+	case l.size > trace.MaxSize:
+		return s.e.tooLarge(l.expr)
 	case l.expr.KeyExpr != nil:
 		l.keyed(key, value, doubtful)
 	default:

@@ -2,7 +2,6 @@ package eval
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -18,9 +17,12 @@ type operation func(operands []hclsyntax.Expression) hclsyntax.Expression
 
 // run has HCL carry out op.
 func (s *scope) run(at hclsyntax.Expression, op operation, operands ...cty.Value) (cty.Value, error) {
-	literals := make([]hclsyntax.Expression, len(operands))
+	literals, values := make([]hclsyntax.Expression, len(operands)), make([]trace.Value, len(operands))
 	for i, operand := range operands {
-		literals[i] = &hclsyntax.LiteralValueExpr{Val: operand}
+		literals[i], values[i] = &hclsyntax.LiteralValueExpr{Val: operand}, trace.Plain(operand)
+	}
+	if err := s.e.afford(at, values...); err != nil {
+		return cty.DynamicVal, err
 	}
 	result, diags := op(literals).Value(s.e.functions)
 	for _, diag := range diags {
@@ -44,15 +46,28 @@ func bare(values []trace.Value) []cty.Value {
 
 // likely is the result of op on what the operands are likely to be.
 func (s *scope) likely(at hclsyntax.Expression, op operation, operands []trace.Value) trace.Value {
-	presumed := make([]cty.Value, len(operands))
-	for i, operand := range operands {
-		presumed[i] = operand.Likely()
+	if slices.ContainsFunc(operands, trace.Value.Absent) {
+		return trace.Missing()
 	}
+	presumed := presume(operands)
 	result, err := s.run(at, op, presumed...)
-	if err != nil {
+	if call, isCall := at.(*hclsyntax.FunctionCallExpr); err != nil && isCall && !isLimit(err) && rules[FunctionName(call)] == nil && cty.TupleVal(presumed).IsWhollyKnown() {
+		return trace.Missing()
+	} else if err != nil {
 		return trace.Value{}
 	}
+	if result.Type() == cty.String && trace.Plain(result).Size() > maxLikelySize {
+		result = cty.UnknownVal(cty.String).RefineNotNull()
+	}
 	return trace.Plain(result)
+}
+
+func presume(values []trace.Value) []cty.Value {
+	presumed := make([]cty.Value, len(values))
+	for i, value := range values {
+		presumed[i] = value.Likely()
+	}
+	return presumed
 }
 
 // operate carries out an operation whose result needs all of every operand.
@@ -74,15 +89,34 @@ func explain(result cty.Value, reasons func() ([]trace.Need, trace.Value)) trace
 	return trace.Reshape(result, trace.Veil(cty.DynamicVal, reasons), nil)
 }
 
+func template(parts []hclsyntax.Expression) hclsyntax.Expression {
+	return &hclsyntax.TemplateExpr{Parts: parts}
+}
+
 func (s *scope) concatenate(at hclsyntax.Expression, parts []trace.Value) (trace.Value, error) {
-	result, err := s.operate(at, func(parts []hclsyntax.Expression) hclsyntax.Expression {
-		return &hclsyntax.TemplateExpr{Parts: parts}
-	}, parts...)
-	if err == nil && result.IsKnown() {
-		// Strings can double at every step, so their length counts as work.
-		err = s.e.spend(len(result.Bare().AsString())/64, at)
+	whole, err := s.operate(at, template, parts...)
+	if err != nil {
+		return whole, err
 	}
-	return result, err
+	if whole.IsKnown() {
+		return s.e.keep(at, whole)
+	}
+	first := slices.IndexFunc(parts, func(part trace.Value) bool { return !part.IsKnown() })
+	if !slices.ContainsFunc(parts[first+1:], trace.Value.Explained) {
+		return whole, nil
+	}
+	// Only the first unknown part hides the start, which may be all that a comparison needs.
+	return trace.Veil(whole.Value, func() ([]trace.Need, trace.Value) {
+		start := parts[first].Likely()
+		if !start.IsKnown() {
+			return nil, whole
+		}
+		rest, err := s.operate(at, template, slices.Replace(slices.Clone(parts), first, first+1, trace.Plain(start))...)
+		if err != nil {
+			return nil, whole
+		}
+		return trace.Wholly(parts[first]), rest
+	}), nil
 }
 
 func (s *scope) templateJoin(expr *hclsyntax.TemplateJoinExpr) (trace.Value, error) {
@@ -90,9 +124,13 @@ func (s *scope) templateJoin(expr *hclsyntax.TemplateJoinExpr) (trace.Value, err
 	if err != nil {
 		return parts, err
 	}
-	return s.operate(expr, func(operands []hclsyntax.Expression) hclsyntax.Expression {
+	joined, err := s.operate(expr, func(operands []hclsyntax.Expression) hclsyntax.Expression {
 		return &hclsyntax.TemplateJoinExpr{Tuple: operands[0]}
-	}, parts)
+	}, parts.As(parts.Bare()))
+	if err != nil {
+		return joined, err
+	}
+	return s.e.keep(expr, joined.MarkedLike(parts))
 }
 
 func (s *scope) unary(expr *hclsyntax.UnaryOpExpr) (trace.Value, error) {
@@ -116,50 +154,12 @@ func (s *scope) binary(expr *hclsyntax.BinaryOpExpr) (trace.Value, error) {
 		return s.logical(expr)
 	}
 	operands, err := s.evalAll(expr.LHS, expr.RHS)
-	if err != nil {
+	switch {
+	case err != nil:
 		return trace.Value{}, err
+	case expr.Op.Type == cty.Bool:
+		return s.comparison(expr).ask(operands)
+	default:
+		return s.operate(expr, binaryOperation(expr.Op), operands...)
 	}
-	op := binaryOperation(expr.Op)
-	if expr.Op != hclsyntax.OpEqual && expr.Op != hclsyntax.OpNotEqual {
-		return s.operate(expr, op, operands...)
-	}
-	result, err := s.run(expr, op, bare(operands)...)
-	if err != nil {
-		return trace.Value{}, err
-	}
-	return explain(result, func() ([]trace.Need, trace.Value) {
-		likely := s.likely(expr, op, operands)
-		if s.surelyDiffer(operands[0], operands[1]) || s.surelyDiffer(operands[1], operands[0]) {
-			likely = trace.Plain(cty.BoolVal(expr.Op == hclsyntax.OpNotEqual))
-		}
-		return comparisonCauses(operands), likely
-	}), nil
-}
-
-// comparisonCauses doubts a comparison of a string that is partly unavailable:
-// Terraform may know enough of its start to decide.
-func comparisonCauses(operands []trace.Value) []trace.Need {
-	decidable := slices.ContainsFunc(operands, func(v trace.Value) bool { return v.Type() == cty.String && v.Tainted() }) &&
-		!slices.ContainsFunc(operands, trace.Value.IsNull)
-	causes := trace.Wholly(operands...)
-	for i := range causes {
-		causes[i].Value = causes[i].Value.DoubtIf(decidable)
-	}
-	return causes
-}
-
-var generatedName = regexp.MustCompile(`(^|_)(id|arn|hex|uuid|url|self_link)$`)
-
-// surelyDiffer reports whether an unknown string will not equal a constant: a
-// computed string is not empty, and nobody can spell a new id in advance.
-func (s *scope) surelyDiffer(unknown, constant trace.Value) bool {
-	likely, text := unknown.Likely(), constant.Likely()
-	if likely.IsKnown() || likely.Type() != cty.String || !likely.Range().DefinitelyNotNull() ||
-		!text.IsKnown() || text.IsNull() || text.Type() != cty.String {
-		return false
-	}
-	return text.AsString() == "" || !slices.ContainsFunc(s.e.Causes(unknown.Need(trace.Whole)), func(r trace.Route) bool {
-		random := r.Origin.Instance.Type == "random_uuid" || r.Origin.Instance.Type == "random_string" || r.Origin.Instance.Type == "random_password"
-		return r.Origin.Kind != trace.Attribute || !random && !generatedName.MatchString(r.Origin.Name)
-	})
 }

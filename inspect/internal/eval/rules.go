@@ -1,9 +1,12 @@
 package eval
 
 import (
+	"fmt"
 	"slices"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function/stdlib"
 
 	"github.com/tftrace/tftrace/inspect/internal/addr"
 	"github.com/tftrace/tftrace/inspect/internal/trace"
@@ -23,30 +26,47 @@ var rules = map[string]rule{
 }
 
 // conversions return their argument in another type, or with other marks.
-var conversions = []string{"tobool", "tolist", "tomap", "tonumber", "toset", "tostring", "sensitive", "nonsensitive", "ephemeralasnull"}
+var conversions = []string{"tolist", "tomap", "toset", "sensitive", "nonsensitive", "ephemeralasnull"}
 
 // selectors return a part of an argument, so an unknown result loses nothing.
 var selectors = map[string]bool{"coalesce": true, "coalescelist": true, "element": true, "lookup": true, "one": true}
 
-// causes collects what hides the layout of a function's result.
-type causes struct{ needs []trace.Need }
+// questions can be answered, in part at least, from a part of their arguments.
+var questions = []string{"alltrue", "anytrue", "contains", "index", "length", "sort", "startswith"}
 
-func (r rule) explain(args []trace.Value) func() ([]trace.Need, trace.Value) {
-	return func() ([]trace.Need, trace.Value) {
-		var c causes
-		model := r(&c, args)
-		if len(c.needs) == 0 && model.IsKnown() {
-			// If the result is unknown all the same, an argument that the rule passed over is why.
-			c.needs = trace.Wholly(slices.DeleteFunc(slices.Clone(args), trace.Value.IsKnown)...)
+// causes collects what hides the layout of a function's result.
+type causes struct {
+	needs []trace.Need
+	// afford charges for items, and refuses too many.
+	afford func(items int) bool
+}
+
+// follow applies a rule, and returns the causes of its result and what they hide.
+func (s *scope) follow(at hclsyntax.Expression, r rule, args []trace.Value) ([]trace.Need, trace.Value) {
+	handled := 0
+	c := causes{afford: func(items int) bool {
+		if handled += items; handled > maxRuleItems {
+			_ = s.e.exceed(at.Range(), fmt.Sprintf("a function handles more than the limit of %d partly unknown elements", maxRuleItems))
+			return false
 		}
-		if len(c.needs) == 0 && model.IsKnown() {
-			c.needs = trace.Wholly(args...)
-		}
-		return c.needs, model
+		return s.e.spend(items, at) == nil
+	}}
+	model := r(&c, args)
+	if len(c.needs) == 0 && model.IsKnown() {
+		// If the result is unknown all the same, an argument that the rule passed over is why.
+		c.needs = trace.Wholly(slices.DeleteFunc(slices.Clone(args), trace.Value.IsKnown)...)
 	}
+	if len(c.needs) == 0 && model.IsKnown() {
+		c.needs = trace.Wholly(args...)
+	}
+	return c.needs, model
 }
 
 func (c *causes) need(v trace.Value, demand trace.Demand) {
+	if demand == trace.Keys && v.Explained() && v.Type().IsSetType() && certain(v.Items()) < 2 {
+		// One element has nothing to turn out equal to.
+		demand = trace.Surface
+	}
 	if v.Explained() && (!v.IsKnown() || demand == trace.Whole || demand == trace.Keys && v.Type().IsSetType()) {
 		c.needs = append(c.needs, v.Need(demand))
 	}
@@ -54,7 +74,10 @@ func (c *causes) need(v trace.Value, demand trace.Demand) {
 
 func (c *causes) items(v trace.Value, demand trace.Demand) []trace.Item {
 	c.need(v, demand)
-	return v.Items()
+	if items := v.Items(); c.afford(len(items)) {
+		return items
+	}
+	return nil
 }
 
 // number returns an argument that is, or is likely to be, a whole number.
@@ -72,6 +95,16 @@ func placed(v trace.Value, doubtful bool) trace.Item {
 
 func exact(items []trace.Item) bool {
 	return !slices.ContainsFunc(items, func(item trace.Item) bool { return item.At == addr.NoKey || item.Doubtful })
+}
+
+// certain counts the items that are sure to be there.
+func certain(items []trace.Item) (n int) {
+	for _, item := range items {
+		if !item.Doubtful {
+			n++
+		}
+	}
+	return n
 }
 
 // someOf is a sequence that may hold any of the items.
@@ -93,12 +126,6 @@ func concat(c *causes, args []trace.Value) trace.Value {
 func merge(c *causes, args []trace.Value) trace.Value {
 	var items []trace.Item
 	for _, arg := range args {
-		if !arg.IsKnown() && arg.Need(trace.Surface).Tainted() {
-			// It may replace any value so far.
-			for i := range items {
-				items[i].Value = items[i].Value.Doubt()
-			}
-		}
 		items = append(items, c.items(arg, trace.Surface)...)
 	}
 	return trace.Collect(trace.Mapping, items)
@@ -149,7 +176,7 @@ func reverse(c *causes, args []trace.Value) trace.Value {
 }
 
 func distinct(c *causes, args []trace.Value) trace.Value {
-	return sequence(c.items(args[0], trace.Whole))
+	return sequence(trace.Distinct(c.items(args[0], trace.Whole)))
 }
 
 func compact(c *causes, args []trace.Value) trace.Value {
@@ -184,13 +211,11 @@ func chunklist(c *causes, args []trace.Value) trace.Value {
 func zipmap(c *causes, args []trace.Value) trace.Value {
 	names, elements := c.items(args[0], trace.Whole), c.items(args[1], trace.Surface)
 	var b builder
-	for i, name := range names {
-		if !exact(names) {
-			break
+	if exact(names) {
+		for i, name := range names {
+			b.keyed(name.Value, args[1].Pick(trace.Plain(cty.NumberIntVal(int64(i)))), false)
 		}
-		b.keyed(name.Value, args[1].Pick(trace.Plain(cty.NumberIntVal(int64(i)))), false)
-	}
-	if !exact(names) {
+	} else {
 		for _, element := range elements {
 			b.items = append(b.items, trace.Loose(element.Value, element.Doubtful))
 		}
@@ -198,14 +223,11 @@ func zipmap(c *causes, args []trace.Value) trace.Value {
 	return trace.Collect(trace.Mapping, b.items)
 }
 
-// maxProduct bounds a product of unknown collections, which no real call has checked.
-const maxProduct = 1 << 20
-
 func setproduct(c *causes, args []trace.Value) trace.Value {
 	rows, loose := [][]trace.Item{nil}, false
 	for _, arg := range args {
 		items := c.items(arg, trace.Keys)
-		if len(rows)*len(items) > maxProduct {
+		if !c.afford(len(rows) * len(items)) {
 			return trace.Because(cty.DynamicVal, trace.Wholly(args...)...)
 		}
 		var longer [][]trace.Item
@@ -226,7 +248,21 @@ func setproduct(c *causes, args []trace.Value) trace.Value {
 	return sequence(product)
 }
 
+// doubtAll is for a function whose result is empty if one argument is, as an unavailable one may be.
+func doubtAll(args []trace.Value, unsure bool) []trace.Value {
+	doubted := make([]trace.Value, len(args))
+	for i, arg := range args {
+		doubted[i] = arg.DoubtIf(unsure)
+	}
+	return doubted
+}
+
+func mayBeEmpty(v trace.Value) bool {
+	return !v.Type().IsPrimitiveType() && v.Need(trace.Surface).Tainted() && certain(v.Items()) == 0
+}
+
 func formatlist(c *causes, args []trace.Value) trace.Value {
+	args = doubtAll(args, slices.ContainsFunc(args, mayBeEmpty))
 	var shared []trace.Value
 	var rows [][]trace.Value
 	for _, arg := range args {
@@ -255,7 +291,8 @@ func formatlist(c *causes, args []trace.Value) trace.Value {
 }
 
 func matchkeys(c *causes, args []trace.Value) trace.Value {
-	items := c.items(args[0], trace.Surface)
+	args = doubtAll(args, mayBeEmpty(args[2]))
+	items := c.items(args[0], trace.Whole)
 	c.need(args[1], trace.Whole)
 	c.need(args[2], trace.Whole)
 	names, wanted := args[1].Likely(), args[2].Likely()
@@ -273,12 +310,15 @@ func matchkeys(c *causes, args []trace.Value) trace.Value {
 
 func length(c *causes, args []trace.Value) trace.Value {
 	items := c.items(args[0], trace.Keys)
-	if likely := args[0].Likely(); likely.IsKnown() && likely.Type() == cty.String {
-		return trace.Plain(cty.NumberIntVal(int64(len([]rune(likely.AsString())))))
+	if likely := args[0].Likely(); likely.IsKnown() && !likely.IsNull() && likely.Type() == cty.String {
+		n, _ := stdlib.Strlen(trace.Blur(likely))
+		return trace.Plain(n)
+	}
+	if args[0].Type().IsSetType() {
+		items = trace.Distinct(items)
 	}
 	if exact(items) {
 		return trace.Plain(cty.NumberIntVal(int64(len(items))))
 	}
-	sure := len(slices.DeleteFunc(items, func(item trace.Item) bool { return item.Doubtful }))
-	return trace.Plain(cty.UnknownVal(cty.Number).Refine().NotNull().NumberRangeLowerBound(cty.NumberIntVal(int64(sure)), true).NewValue())
+	return trace.Plain(cty.UnknownVal(cty.Number).Refine().NotNull().NumberRangeLowerBound(cty.NumberIntVal(int64(certain(items))), true).NewValue())
 }

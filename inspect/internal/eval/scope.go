@@ -103,7 +103,9 @@ func (s *scope) once(expr hclsyntax.Expression, evaluate func() (trace.Value, er
 	}
 	result, ok := s.invariants[expr]
 	if !ok {
-		result.value, result.err = evaluate()
+		if result.value, result.err = evaluate(); result.err == nil {
+			result.value = result.value.Measured()
+		}
 		s.invariants[expr] = result
 	}
 	return result.value, result.err

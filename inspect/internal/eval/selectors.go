@@ -52,7 +52,7 @@ func firstOf(c *causes, args []trace.Value, demand trace.Demand, empty func(trac
 	for i, arg := range args {
 		c.need(arg, demand)
 		if !arg.IsKnown() && arg.Need(demand).Tainted() {
-			return trace.OneOf(arg, firstOf(new(causes), args[i+1:], demand, empty))
+			return trace.OneOf(arg, firstOf(&causes{afford: c.afford}, args[i+1:], demand, empty))
 		}
 		if !empty(arg) {
 			return arg

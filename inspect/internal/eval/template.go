@@ -21,8 +21,15 @@ func (s *scope) render(expr *hclsyntax.FunctionCallExpr, args []trace.Value) (tr
 		return trace.Value{}, invalid{expr.Range()}
 	}
 	source, vars := args[0], args[1]
+	if vars.IsNull() || vars.Type() != cty.DynamicPseudoType && trace.ShapeOf(vars.Type()) != trace.Mapping {
+		return trace.Value{}, invalid{expr.Range()}
+	}
+	unknown := cty.DynamicVal
+	if FunctionName(expr) == "templatestring" {
+		unknown = s.e.evidence.Dialect.result(cty.UnknownVal(cty.String).RefineNotNull())
+	}
 	if !source.IsKnown() {
-		return trace.Because(cty.DynamicVal, source.Need(trace.Whole), vars.Doubt().Need(trace.Whole)), nil
+		return trace.Because(unknown, source.Need(trace.Whole), vars.Doubt().Need(trace.Whole)).MarkedLike(args...), nil
 	}
 	template, err := s.parseTemplate(expr, source)
 	if err != nil {
@@ -32,22 +39,35 @@ func (s *scope) render(expr *hclsyntax.FunctionCallExpr, args []trace.Value) (tr
 		inner := &scope{Module: s.Module, in: s.in, template: s.template + 1}
 		inner.unquotable = s.unquotable || FunctionName(expr) == "templatestring" || source.IsMarked()
 		for _, name := range s.e.rootNames(template) {
-			if value, ok := vars.Index(addr.StringKey(name)); ok {
-				inner = inner.bind(name, value)
+			value, ok := vars.Index(addr.StringKey(name))
+			if !ok {
+				return value, invalid{expr.Range()}
 			}
+			inner = inner.bind(name, value)
 		}
 		return inner.eval(template)
 	}
 	if !vars.IsKnown() {
-		return trace.Veil(cty.DynamicVal, func() ([]trace.Need, trace.Value) {
+		return trace.Veil(unknown, func() ([]trace.Need, trace.Value) {
 			return []trace.Need{vars.Need(trace.Surface)}, orBlameless(evaluate())
-		}), nil
+		}).MarkedLike(args...), nil
 	}
 	result, err := evaluate()
-	if err != nil {
+	if isLimit(err) {
+		return result, err
+	} else if err != nil || result.IsNull() || !validNames(vars) {
 		return result, invalid{expr.Range()}
 	}
-	return s.via(result.As(result.WithSameMarks(source.Value)), trace.Call, expr, nil, true), nil
+	return s.via(result.MarkedLike(source, vars), trace.Call, expr, nil, true), nil
+}
+
+func validNames(vars trace.Value) bool {
+	for name := range vars.Bare().Elements() {
+		if !hclsyntax.ValidIdentifier(name.AsString()) {
+			return false
+		}
+	}
+	return true
 }
 
 func (s *scope) parseTemplate(expr *hclsyntax.FunctionCallExpr, source trace.Value) (hclsyntax.Expression, error) {

@@ -54,7 +54,7 @@ func (v Value) Shape() Shape {
 	}
 	switch n := v.why.(type) {
 	case *veil:
-		return n.lift().behind.Shape()
+		return v.core().Shape()
 	case *heap:
 		return n.shape
 	case *source:
@@ -62,11 +62,7 @@ func (v Value) Shape() Shape {
 			return ShapeOf(n.likely.Type())
 		}
 	case *choice:
-		for _, option := range n.options {
-			if shape := option.Shape(); shape != Shapeless {
-				return shape
-			}
-		}
+		return n.shape
 	}
 	return Shapeless
 }
@@ -86,11 +82,7 @@ func (v Value) Items() []Item {
 		items = n.items(v)
 	case absent:
 	case *choice:
-		for _, option := range n.options {
-			for _, item := range option.Items() {
-				items = append(items, Item{Key: item.Key, Value: item.Value, Doubtful: true})
-			}
-		}
+		items = slices.Clone(n.list())
 	default:
 		if !v.IsKnown() {
 			return []Item{Loose(blameless(), false)}
@@ -121,7 +113,7 @@ func (v *veil) items() []Item {
 
 func (s *source) items(v Value) []Item {
 	if s.likely == cty.NilVal || !s.likely.IsKnown() || s.likely.IsNull() || ShapeOf(s.likely.Type()) == Shapeless {
-		return []Item{Loose(From(s.origin, cty.DynamicVal), s.origin.Kind == Unavailable || v.doubtful)}
+		return []Item{Loose(From(s.origin, cty.DynamicVal), s.origin.Kind == Unavailable || v.Doubted())}
 	}
 	likely, _ := s.likely.Unmark()
 	return listItems(likely, func(_ addr.Key, element cty.Value) Value {
@@ -133,6 +125,7 @@ type heap struct {
 	shape Shape
 	items []Item
 	at    map[addr.Key]int
+	taint [Whole + 1]verdict
 }
 
 // Collect builds a collection to put behind a Veil. A sequence is renumbered
@@ -140,8 +133,10 @@ type heap struct {
 // earlier one with the same key.
 func Collect(shape Shape, items []Item) Value {
 	h := &heap{shape: shape, at: map[addr.Key]int{}}
-	exact := true
-	for _, item := range items {
+	// Nobody can tell where a generated key sorts.
+	exact := shape != Sequence || len(items) == 1 || !slices.ContainsFunc(items, func(item Item) bool { return isToken(item.At) })
+	replaceable := 0
+	for position, item := range items {
 		exact = exact && item.At != addr.NoKey && !item.Doubtful
 		switch {
 		case shape == Sequence && exact:
@@ -152,8 +147,18 @@ func Collect(shape Shape, items []Item) Value {
 		case item.At != addr.NoKey:
 			item.At = addr.StringKey(item.At.Name())
 		}
+		if shape == Mapping && item.At == addr.NoKey && (item.Doubtful || item.Key.Tainted()) {
+			// For all we know, it has the key of any other item.
+			item.Value = item.Value.DoubtIf(position < len(items)-1)
+			for ; replaceable < len(h.items); replaceable++ {
+				h.items[replaceable].Value = h.items[replaceable].Value.Doubt()
+			}
+		}
 		if i, ok := h.at[item.At]; ok && item.At != addr.NoKey {
-			h.items[i] = item
+			if item.Doubtful {
+				item.Value, item.Doubtful = OneOf(h.items[i].Value, item.Value), h.items[i].Doubtful
+			}
+			h.items[i], replaceable = item, min(replaceable, i)
 			continue
 		}
 		h.at[item.At] = len(h.items)
@@ -203,7 +208,7 @@ func (h *heap) element(_ Value, key addr.Key) Value {
 		}
 	}
 	if candidates == nil {
-		return Value{Value: cty.DynamicVal, why: absent{}}
+		return Missing()
 	}
 	return OneOf(candidates...)
 }

@@ -20,6 +20,7 @@ type composite struct {
 	items    []Item
 	unknowns []Need
 	taint    [Whole + 1]verdict
+	likely   Value
 }
 
 // Compose explains a known collection element by element, when asked.
@@ -37,29 +38,29 @@ func compose(collection cty.Value, explain Explainer) Value {
 
 // Tuple is a tuple of values.
 func Tuple(elements []Value) Value {
-	values, explained := make([]cty.Value, len(elements)), false
+	values, explained, size := make([]cty.Value, len(elements)), false, 1
 	for i, element := range elements {
-		values[i], explained = element.Value, explained || element.why != nil
+		values[i], explained, size = element.Value, explained || element.why != nil, size+element.Size()
 	}
 	if !explained {
-		return Plain(cty.TupleVal(values))
+		return Plain(cty.TupleVal(values)).sized(size)
 	}
 	return compose(cty.TupleVal(values), func(key addr.Key, _ cty.Value) Value {
 		i, _ := key.Int()
 		return elements[i]
-	})
+	}).sized(size)
 }
 
 // Object is an object of values.
 func Object(fields map[string]Value) Value {
-	values, explained := make(map[string]cty.Value, len(fields)), false
+	values, explained, size := make(map[string]cty.Value, len(fields)), false, 1
 	for name, field := range fields {
-		values[name], explained = field.Value, explained || field.why != nil
+		values[name], explained, size = field.Value, explained || field.why != nil, size+field.Size()
 	}
 	if !explained {
-		return Plain(cty.ObjectVal(values))
+		return Plain(cty.ObjectVal(values)).sized(size)
 	}
-	return compose(cty.ObjectVal(values), func(key addr.Key, _ cty.Value) Value { return fields[key.Name()] })
+	return compose(cty.ObjectVal(values), func(key addr.Key, _ cty.Value) Value { return fields[key.Name()] }).sized(size)
 }
 
 // OpenObject is an Object whose attributes cannot all be listed. Reading an
@@ -79,7 +80,8 @@ func (c *composite) child(key addr.Key, element cty.Value) Value {
 		if c.children == nil {
 			c.children = map[addr.Key]Value{}
 		}
-		child = c.explain(key, element).As(element)
+		child = c.explain(key, element)
+		child.Value = element
 		c.children[key] = child
 	}
 	return child
@@ -172,10 +174,14 @@ func (v Value) Index(key addr.Key) (Value, bool) {
 // part is Index for a value behind a veil, where a miss is not an error.
 func (v Value) part(key addr.Key) Value {
 	if _, solid := v.why.(*composite); solid || v.why == nil {
+		if v.IsKnown() && v.Type().IsSetType() && !v.IsNull() {
+			// Only a conversion that we did not see can have let a set be indexed.
+			return inSetOrder(v.Items()).part(key)
+		}
 		if element, ok := v.Index(key); ok {
 			return element
 		}
-		return Value{Value: cty.DynamicVal, why: absent{}}
+		return Missing()
 	}
 	return v.why.element(v, key).within(v)
 }

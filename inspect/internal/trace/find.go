@@ -19,12 +19,20 @@ type Route struct {
 
 // Finder follows values to their origins, and remembers what it can reuse.
 type Finder struct {
-	common map[place][]Route
+	common map[place][]finish
 }
 
 // Certain returns the origins that surely make the needs unknown to us, the
 // unavailable ones included.
-func (f *Finder) Certain(needs ...Need) []Route { return f.search(needs, false) }
+func (f *Finder) Certain(needs ...Need) []Route { return f.certain(needs).routes() }
+
+func (f *Finder) certain(needs []Need) *search {
+	s := f.search(needs, sole)
+	if s.passedJoint && !slices.ContainsFunc(s.origins, func(o Origin) bool { return o.Kind != Unavailable }) {
+		return f.search(needs, joint)
+	}
+	return s
+}
 
 // Causes returns the certain origins that are unknown to Terraform too. With
 // none, Terraform may well know the value.
@@ -40,7 +48,7 @@ func (f *Finder) Explain(needs ...Need) []Route {
 	if causes := slices.DeleteFunc(slices.Clone(certain), Route.Unavailable); len(causes) > 0 {
 		return causes
 	}
-	possible := f.search(needs, true)
+	possible := f.search(needs, doubtful).routes()
 	if causes := slices.DeleteFunc(slices.Clone(possible), Route.Unavailable); len(causes) > 0 {
 		for i := range causes {
 			causes[i].Doubtful = true
@@ -72,31 +80,45 @@ type arrival struct {
 
 type search struct {
 	*Finder
-	doubting bool
-	queue    []*visit
-	places   map[place]*visit
-	ends     map[Origin]*visit
-	origins  []Origin
+	// weakest is the least blame that the search follows.
+	weakest     blame
+	passedJoint bool
+	queue       []*visit
+	places      map[place]*visit
+	ends        map[Origin]*visit
+	origins     []Origin
 }
 
-func (f *Finder) search(needs []Need, doubting bool) []Route {
-	s := search{Finder: f, doubting: doubting, places: map[place]*visit{}, ends: map[Origin]*visit{}}
+func (f *Finder) search(needs []Need, weakest blame) *search {
+	s := &search{Finder: f, weakest: weakest, places: map[place]*visit{}, ends: map[Origin]*visit{}}
 	for _, need := range needs {
 		s.reach(need, nil)
 	}
 	for i := 0; i < len(s.queue); i++ {
 		s.expand(s.queue[i])
 	}
+	return s
+}
+
+// Each origin gets a share of asideBudget, counted in arrivals, but at least
+// asideShare. Many origins under one much used value would take quadratic time.
+const asideBudget, asideShare = 1 << 18, 64
+
+func (s *search) routes() []Route {
 	routes := make([]Route, len(s.origins))
 	for i, origin := range s.origins {
-		routes[i] = s.ends[origin].route(origin)
+		chain, branches := s.ends[origin].chain()
+		if routes[i] = (Route{Origin: origin, Hops: chain.appendTo(nil)}); branches {
+			routes[i].Asides = s.ends[origin].asides(routes[i].Hops, max(asideShare, asideBudget/len(routes)))
+		}
 	}
 	return routes
 }
 
 func (s *search) reach(need Need, from *visit) {
 	v := need.Value
-	if v.why == nil || v.doubtful && !s.doubting {
+	if v.why == nil || v.blame > s.weakest {
+		s.passedJoint = s.passedJoint || v.blame == joint
 		return
 	}
 	if source, ok := v.why.(*source); ok {
@@ -121,13 +143,9 @@ func (s *search) end(origin Origin, by arrival) {
 
 func (s *search) expand(at *visit) {
 	v := at.need.Value
-	if options, ok := v.why.(*choice); ok && !s.doubting {
-		for _, route := range s.commonRoutes(options, at.need) {
-			var t *trail
-			for _, hop := range route.Hops {
-				t = join(t, &trail{hop: hop})
-			}
-			s.end(route.Origin, arrival{at, t})
+	if options, ok := v.why.(*choice); ok && s.weakest != doubtful {
+		for _, common := range s.commonOrigins(options, at.need) {
+			s.end(common.origin, arrival{at, common.trail})
 		}
 		return
 	}
@@ -136,51 +154,47 @@ func (s *search) expand(at *visit) {
 	}
 }
 
-// commonRoutes leads to the origins that matter whichever option is taken.
-func (f *Finder) commonRoutes(c *choice, need Need) []Route {
+// finish is an origin and the way there.
+type finish struct {
+	origin Origin
+	trail  *trail
+}
+
+// commonOrigins returns the origins that matter whichever option is taken.
+func (f *Finder) commonOrigins(c *choice, need Need) []finish {
 	at := place{c, need.Demand}
-	if routes, ok := f.common[at]; ok {
-		return routes
+	common, ok := f.common[at]
+	if ok {
+		return common
 	}
-	var routes []Route
 	for i, option := range c.needs(need.Value, need.Demand) {
-		own := f.Certain(option)
+		own := f.certain([]Need{option})
 		if i == 0 {
-			routes = own
-			continue
+			for _, origin := range own.origins {
+				chain, _ := own.ends[origin].chain()
+				common = append(common, finish{origin, chain})
+			}
 		}
-		has := make(map[Origin]bool, len(own))
-		for _, route := range own {
-			has[route.Origin] = true
-		}
-		if routes = slices.DeleteFunc(routes, func(r Route) bool { return !has[r.Origin] }); len(routes) == 0 {
+		if common = slices.DeleteFunc(common, func(end finish) bool { return own.ends[end.origin] == nil }); len(common) == 0 {
 			break
 		}
 	}
 	if f.common == nil {
-		f.common = map[place][]Route{}
+		f.common = map[place][]finish{}
 	}
-	f.common[at] = routes
-	return routes
+	f.common[at] = common
+	return common
 }
 
-func (end *visit) route(origin Origin) Route {
-	var chain []*trail
-	branches := false
+// chain is a shortest way to end. It branches if there are other ways.
+func (end *visit) chain() (hops *trail, branches bool) {
 	for at := end; at != nil; at = at.arrivals[0].from {
-		chain, branches = append(chain, at.arrivals[0].trail), branches || len(at.arrivals) > 1
+		hops, branches = join(at.arrivals[0].trail, hops), branches || len(at.arrivals) > 1
 	}
-	route := Route{Origin: origin}
-	for _, t := range slices.Backward(chain) {
-		route.Hops = t.appendTo(route.Hops)
-	}
-	if branches {
-		route.Asides = end.asides(route.Hops)
-	}
-	return route
+	return hops, branches
 }
 
-func (end *visit) asides(shown []*Hop) []*Hop {
+func (end *visit) asides(shown []*Hop, budget int) []*Hop {
 	type site struct {
 		hcl.Range
 		HopKind
@@ -190,10 +204,15 @@ func (end *visit) asides(shown []*Hop) []*Hop {
 		seen[site{hop.Range(), hop.Kind}] = true
 	}
 	var asides, hops []*Hop
+	walked := map[*trail]bool{}
 	queue, queued := []*visit{end}, map[*visit]bool{nil: true}
 	for i := 0; i < len(queue); i++ {
-		for _, by := range queue[i].arrivals {
-			hops = by.trail.appendTo(hops[:0])
+		// Those beyond its share mostly repeat one place, once for each element of a loop.
+		arrivals := queue[i].arrivals
+		arrivals = arrivals[:min(len(arrivals), max(budget/2, 1))]
+		budget -= len(arrivals)
+		for _, by := range arrivals {
+			hops = by.trail.appendNew(hops[:0], walked)
 			for _, hop := range hops {
 				if at := (site{hop.Range(), hop.Kind}); !seen[at] {
 					seen[at], asides = true, append(asides, hop)

@@ -65,6 +65,17 @@ func join(outer, inner *trail) *trail {
 	}
 }
 
+// appendNew is appendTo, less the stretches in seen, which it adds to.
+func (t *trail) appendNew(hops []*Hop, seen map[*trail]bool) []*Hop {
+	for ; t != nil && !seen[t]; t = t.inner {
+		if seen[t] = true; t.hop != nil {
+			return append(hops, t.hop)
+		}
+		hops = t.outer.appendNew(hops, seen)
+	}
+	return hops
+}
+
 func (t *trail) appendTo(hops []*Hop) []*Hop {
 	for ; t != nil; t = t.inner {
 		if t.hop != nil {

@@ -1,6 +1,9 @@
 package trace
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tftrace/tftrace/inspect/internal/addr"
@@ -13,8 +16,7 @@ func (v Value) Likely() cty.Value {
 	if v.why != nil && v.Tainted() {
 		return cty.DynamicVal
 	}
-	likely, _ := v.likely().UnmarkDeep()
-	return likely
+	return v.likely().Value
 }
 
 // LikelyBool is Likely for a condition.
@@ -26,29 +28,47 @@ func (v Value) LikelyBool() (value, decided bool) {
 	return likely.True(), true
 }
 
-func (v Value) likely() cty.Value {
+// likely returns a Value only to keep its size.
+func (v Value) likely() Value {
 	switch n := v.why.(type) {
 	case nil:
-		return v.Value
+		if v.ContainsMarked() {
+			v.Value, _ = v.UnmarkDeep()
+		}
+		return v
 	case *source:
-		if n.likely != cty.NilVal {
-			return n.likely
-		}
-		if v.Type() == cty.DynamicPseudoType {
-			return cty.UnknownVal(cty.String).RefineNotNull()
-		}
-		return v.Bare().RefineNotNull()
+		return Plain(n.presumed(v.Bare()))
 	case *veil:
-		return n.lift().behind.likely()
+		if n.likely.Value == cty.NilVal {
+			n.likely = n.lift().behind.likely()
+		}
+		return n.likely
 	case *composite:
-		return n.likely()
+		if n.likely.Value == cty.NilVal {
+			n.likely = n.presumed()
+		}
+		return n.likely
 	default:
-		return cty.DynamicVal
+		return blameless()
 	}
 }
 
-func (c *composite) likely() cty.Value {
-	fields, elements := map[string]cty.Value{}, []cty.Value{}
+func (s *source) presumed(unknown cty.Value) cty.Value {
+	isText := unknown.Type() == cty.String || unknown.Type() == cty.DynamicPseudoType
+	switch {
+	case s.likely != cty.NilVal:
+		return s.likely
+	case isText && s.origin.generated():
+		return Token(s.origin.Ref())
+	case isText:
+		return cty.UnknownVal(cty.String).RefineNotNull()
+	default:
+		return cty.UnknownVal(unknown.Type()).RefineNotNull()
+	}
+}
+
+func (c *composite) presumed() Value {
+	fields, elements := map[string]Value{}, []Value{}
 	for _, item := range c.list() {
 		if item.At.IsName() {
 			fields[item.At.Name()] = item.Value.likely()
@@ -56,88 +76,54 @@ func (c *composite) likely() cty.Value {
 			elements = append(elements, item.Value.likely())
 		}
 	}
-	switch ty := c.value.Type(); {
-	case ShapeOf(ty) == Mapping:
-		return cty.ObjectVal(fields)
-	case ty.IsSetType() && len(elements) > 0 && cty.CanSetVal(elements):
-		return cty.SetVal(elements)
-	default:
-		return cty.TupleVal(elements)
+	likely := Tuple(elements)
+	if ShapeOf(c.value.Type()) == Mapping {
+		likely = Object(fields)
 	}
+	if likely.Size() > MaxSize {
+		// Behind unknowns a value can double where no limit sees it.
+		return blameless()
+	}
+	if c.value.Type().IsSetType() && len(elements) > 0 && cty.CanSetVal(likely.AsValueSlice()) {
+		likely.Value = cty.SetVal(likely.AsValueSlice())
+	}
+	return likely
 }
 
-type verdict uint8
-
-const (
-	undecided verdict = iota
-	clean
-	tainted
-)
-
-// Tainted reports whether v depends on something that Terraform may know and
-// we do not.
-func (v Value) Tainted() bool { return v.Need(Whole).Tainted() }
-
-// Tainted reports whether the demanded part depends on something that
-// Terraform may know and we do not.
-func (n Need) Tainted() bool {
-	v := n.Value
-	if v.why == nil {
+// Distinct drops the items that are likely to repeat an earlier one.
+func Distinct(items []Item) []Item {
+	seen := map[int][]cty.Value{}
+	return slices.DeleteFunc(items, func(item Item) bool {
+		likely := item.Value.Likely()
+		if !likely.IsWhollyKnown() || item.Doubtful {
+			return false
+		}
+		hash := likely.Hash()
+		if slices.ContainsFunc(seen[hash], likely.RawEquals) {
+			return true
+		}
+		seen[hash] = append(seen[hash], likely)
 		return false
-	}
-	memo := new(verdict)
-	switch node := v.why.(type) {
-	case *source:
-		return v.doubtful || node.origin.Kind == Unavailable
-	case *veil:
-		memo = &node.taint[n.demand()]
-	case *composite:
-		memo = &node.taint[n.demand()]
-	}
-	if *memo == undecided {
-		*memo = clean
-		for _, next := range v.why.needs(v, n.demand()) {
-			if next.Tainted() {
-				*memo = tainted
-				break
-			}
-		}
-	}
-	return *memo == tainted || v.doubtful && (n.demand() == Whole || !v.IsKnown())
+	})
 }
 
-// demand accounts for a set's keys being its elements.
-func (n Need) demand() Demand {
-	if n.Demand == Keys && n.Value.Type().IsSetType() {
-		return Whole
-	}
-	return n.Demand
-}
-
-// Leaves calls f for each unknown part of v that has no known part itself.
-// It treats a collection as one leaf where whole says so.
-func (v Value) Leaves(whole func(collection Value, key addr.Key) bool, f func(addr.Path, Value)) {
-	v.leaves(nil, whole, f)
-}
-
-func (v Value) leaves(path addr.Path, whole func(Value, addr.Key) bool, f func(addr.Path, Value)) {
-	if !v.IsKnown() {
-		f(path, v)
-		return
-	}
-	if v.why == nil {
-		return
-	}
-	items := v.Items()
+// inSetOrder lists the items of a set as it will once they are known.
+func inSetOrder(items []Item) Value {
+	items = Distinct(items)
+	texts := make(map[addr.Key]Item, len(items))
 	for _, item := range items {
-		if item.Value.why != nil && whole(v, item.At) {
-			f(path, v)
-			return
+		if key, ok := addr.KeyOf(item.Value.Likely()); ok && !isToken(key) {
+			texts[key] = item
 		}
 	}
-	for _, item := range items {
-		if item.Value.why != nil || !item.Value.IsKnown() {
-			item.Value.leaves(path.With(item.At), whole, f)
+	if len(texts) == len(items) {
+		for i, key := range slices.SortedFunc(maps.Keys(texts), addr.Key.Compare) {
+			items[i] = texts[key]
+		}
+	} else if len(items) > 1 {
+		for i := range items {
+			items[i].At = addr.NoKey
 		}
 	}
+	return Collect(Sequence, items)
 }

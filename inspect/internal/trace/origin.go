@@ -72,7 +72,7 @@ func (s *source) element(_ Value, key addr.Key) Value {
 	}
 	likely, diags := hcl.Index(s.likely, key.Value(), nil)
 	if diags.HasErrors() {
-		likely = cty.NilVal
+		return Veil(cty.DynamicVal, keep(From(s.origin, cty.DynamicVal).Need(Whole), Missing()))
 	}
 	return Foreseen(s.origin, cty.DynamicVal, likely)
 }
@@ -80,6 +80,6 @@ func (s *source) element(_ Value, key addr.Key) Value {
 // Untyped reports whether v comes straight from an origin whose type we lack.
 // Terraform has that type, and so may know more about what is made from v.
 func (v Value) Untyped() bool {
-	_, direct := v.why.(*source)
-	return direct && v.Type() == cty.DynamicPseudoType
+	s, direct := v.why.(*source)
+	return direct && v.Type() == cty.DynamicPseudoType && s.likely == cty.NilVal
 }

@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
@@ -13,21 +14,19 @@ import (
 // of model. The two may differ in types, in the order of sets, and in defaults.
 // Where the change itself loses knowledge, turn is the hop to blame, if any.
 func Reshape(result cty.Value, model Value, turn *Hop) Value {
+	return reshape(result, model, turn, MaxUnveil)
+}
+
+// MaxUnveil bounds the veils that one operation looks behind in turn, which
+// would take quadratic time along a chain of values that each add one.
+const MaxUnveil = 8
+
+func reshape(result cty.Value, model Value, turn *Hop, depth int) Value {
 	if model.why == nil || result.IsWhollyKnown() {
 		return Plain(result)
 	}
-	turned := func(v Value) Value {
-		if turn == nil {
-			return v
-		}
-		return v.Via(*turn)
-	}
 	if !result.IsKnown() {
-		if !model.IsKnown() && (result.Type().IsSetType() || !model.Type().IsSetType()) {
-			return model.As(result)
-		}
-		// Typically a set with an unknown element, which has no order or length to give a list.
-		return turned(Veil(result, keep(model.Need(Whole), model)))
+		return reshapeUnknown(result, model, turn, depth)
 	}
 	var matched []Value
 	isSet := result.Type().IsSetType()
@@ -36,107 +35,66 @@ func Reshape(result cty.Value, model Value, turn *Hop) Value {
 			if matched == nil {
 				matched = Match(result, model)
 			}
-			return Reshape(element, matched[position], turn)
+			return reshape(element, matched[position], turn, depth)
 		}
-		return Reshape(element, model.part(key), turn)
+		return reshape(element, model.part(key), turn, depth)
 	})
 	if isSet && !model.Type().IsSetType() {
-		return turned(reshaped)
+		return reshaped.turned(turn)
 	}
 	return reshaped
 }
 
-// Match pairs each element of a known sequence with the element of model that
-// it came from, although a set may have reordered or merged them. An element
-// that matches none gets every unknown element of model, in doubt.
-func Match(sequence cty.Value, model Value) []Value {
-	sequence, _ = sequence.Unmark()
-	items := model.Items()
-	candidates, elements := ValuesOf(items), sequence.AsValueSlice()
-	matched, used := make([]Value, len(elements)), make([]bool, len(candidates))
-	inOrder := !sequence.Type().IsSetType() && len(candidates) == len(elements)
-	for i := 0; inOrder && i < len(elements); i++ {
-		inOrder = fits(elements[i], candidates[i].Value, false)
+func (v Value) turned(turn *Hop) Value {
+	if turn == nil {
+		return v
 	}
-	if inOrder {
-		return candidates
-	}
-	// Exact fits go first, so that a vague candidate cannot take another's place.
-	for _, exactly := range []bool{true, false} {
-		firstFree := 0
-		for i, element := range elements {
-			for firstFree < len(used) && used[firstFree] {
-				firstFree++
-			}
-			for j := firstFree; j < len(used) && matched[i].Value == cty.NilVal; j++ {
-				if !used[j] && fits(element, candidates[j].Value, exactly) {
-					matched[i], used[j] = candidates[j], items[j].At != addr.NoKey
-				}
-			}
-		}
-	}
-	unmatched := func(v Value) bool { return v.Value == cty.NilVal }
-	if i, j := slices.IndexFunc(matched, unmatched), slices.Index(used, false); len(matched) == len(used) && i >= 0 && j >= 0 &&
-		!slices.ContainsFunc(matched[i+1:], unmatched) {
-		matched[i] = candidates[j]
-	}
-	for i := range matched {
-		if unmatched(matched[i]) {
-			matched[i] = OneOf(append(candidates[:len(candidates):len(candidates)], blameless())...)
-		}
-		if !model.IsKnown() {
-			matched[i] = Veil(cty.DynamicVal, keep(model.Need(Surface), matched[i]))
-		}
-	}
-	return matched
+	return v.Via(*turn)
 }
 
-func keep(cause Need, behind Value) func() ([]Need, Value) {
-	return func() ([]Need, Value) { return []Need{cause}, behind }
+func reshapeUnknown(result cty.Value, model Value, turn *Hop, depth int) Value {
+	to, from := result.Type(), model.Type()
+	unset := from.IsSetType() && !to.IsSetType()
+	_, veiled := model.why.(*veil)
+	switch s, isSource := model.why.(*source); {
+	case model.IsKnown() || unset && (!veiled || depth == 0):
+		// Typically a set with an unknown element, which has no order or length to give a list.
+		return Veil(result, func() ([]Need, Value) {
+			if unset {
+				return Wholly(model), inSetOrder(model.Items())
+			}
+			return Wholly(model), model
+		}).turned(turn)
+	case ShapeOf(to) == Shapeless || to.Equals(from):
+	case isSource && s.likely != cty.NilVal:
+		if likely, err := convert.Convert(s.likely, to); err == nil {
+			model.why = &source{s.origin, likely}
+		}
+	case veiled && depth > 0:
+		// Once the causes are known, the conversion applies to what they hide.
+		return Veil(result, func() ([]Need, Value) {
+			causes, behind, _ := model.Unveil()
+			if !hasSet(to) && !hasSet(behind.Type()) && behind.Type() != cty.DynamicPseudoType {
+				return causes, behind
+			}
+			if converted, err := convert.Convert(behind.Value, to); err == nil {
+				behind = reshape(converted, behind, turn, depth-1)
+			}
+			return causes, behind
+		})
+	}
+	return model.As(result)
 }
 
-// fits reports whether result could have been made from model by converting it
-// and filling in what it leaves null. To fit exactly, they must also agree on
-// which of the given parts are unknown.
-func fits(result, model cty.Value, exactly bool) bool {
-	result, _ = result.Unmark()
-	model, _ = model.Unmark()
+func hasSet(ty cty.Type) bool {
 	switch {
-	case !model.IsKnown():
-		return !exactly || !result.IsKnown()
-	case model.IsNull():
-		return true
-	case !result.IsKnown():
-		return !exactly || !model.IsWhollyKnown()
-	case result.IsNull():
-		return !exactly || ShapeOf(model.Type()) != Shapeless && model.LengthInt() == 0
-	case ShapeOf(result.Type()) != ShapeOf(model.Type()):
-		return !exactly
-	case ShapeOf(model.Type()) == Mapping:
-		for key, field := range model.Elements() {
-			if other, _, ok := index(result, addr.StringKey(key.AsString())); ok && !fits(other, field, exactly) {
-				return false
-			}
-		}
-		return true
-	case ShapeOf(model.Type()) == Sequence:
-		return allFit(result.AsValueSlice(), model.AsValueSlice(), exactly)
+	case ty.IsCollectionType():
+		return ty.IsSetType() || hasSet(ty.ElementType())
+	case ty.IsTupleType():
+		return slices.ContainsFunc(ty.TupleElementTypes(), hasSet)
+	case ty.IsObjectType():
+		return slices.ContainsFunc(slices.Collect(maps.Values(ty.AttributeTypes())), hasSet)
 	default:
-		converted, err := convert.Convert(model, result.Type())
-		return err == nil && converted.RawEquals(result)
-	}
-}
-
-// allFit ignores order, which a set does not keep.
-func allFit(results, models []cty.Value, exactly bool) bool {
-next:
-	for i, model := range models {
-		for j := range results {
-			if fits(results[(i+j)%len(results)], model, exactly) {
-				continue next
-			}
-		}
 		return false
 	}
-	return true
 }

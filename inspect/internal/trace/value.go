@@ -27,9 +27,22 @@ type Value struct {
 	cty.Value
 	why   node
 	trail *trail
-	// doubtful marks blame that holds only on an assumption we cannot check.
-	doubtful bool
+	blame blame
+	// size is zero until it has been measured.
+	size int32
 }
+
+// blame says how far a value's origins count against whatever is made from it.
+type blame uint8
+
+const (
+	// sole origins each make the result unknown.
+	sole blame = iota
+	// joint origins do so only while others are unknown too.
+	joint
+	// doubtful origins do so only on an assumption that we cannot check.
+	doubtful
+)
 
 type node interface {
 	// needs lists what the demanded part of a value with this node depends on.
@@ -59,26 +72,47 @@ func (v Value) Via(hop Hop) Value {
 func (v Value) Doubt() Value { return v.DoubtIf(true) }
 
 // DoubtIf is Doubt under a condition.
-func (v Value) DoubtIf(doubtful bool) Value {
-	v.doubtful = v.doubtful || doubtful
+func (v Value) DoubtIf(unsure bool) Value {
+	if unsure {
+		v.blame = doubtful
+	}
+	return v
+}
+
+// Doubted reports whether v has been through Doubt.
+func (v Value) Doubted() bool { return v.blame == doubtful }
+
+// ExcuseIf marks v as harmless once the other inputs of a result are known, as
+// either side of false && false is. It is blamed only if nothing else can be.
+func (v Value) ExcuseIf(harmless bool) Value {
+	if harmless {
+		v.blame = max(v.blame, joint)
+	}
 	return v
 }
 
 // As gives v's reasons to another form of the same value, such as a marked one.
 func (v Value) As(same cty.Value) Value {
-	v.Value = same
+	v.Value, v.size = same, 0
+	return v
+}
+
+// MarkedLike gives v the outermost marks of others.
+func (v Value) MarkedLike(others ...Value) Value {
+	for _, other := range others {
+		if other.IsMarked() {
+			v.Value = v.WithSameMarks(other.Value)
+		}
+	}
 	return v
 }
 
 // within records that v was reached through outer.
 func (v Value) within(outer Value) Value {
 	if v.why != nil {
-		v.trail, v.doubtful = join(outer.trail, v.trail), v.doubtful || outer.doubtful
+		v.trail, v.blame = join(outer.trail, v.trail), max(v.blame, outer.blame)
 	}
-	if outer.IsMarked() {
-		v.Value = v.WithSameMarks(outer.Value)
-	}
-	return v
+	return v.MarkedLike(outer)
 }
 
 // Bare is v's cty value without its outermost marks.
@@ -104,6 +138,14 @@ const (
 type Need struct {
 	Value  Value
 	Demand Demand
+}
+
+// demand accounts for a set's keys being its elements.
+func (n Need) demand() Demand {
+	if n.Demand == Keys && n.Value.Type().IsSetType() {
+		return Whole
+	}
+	return n.Demand
 }
 
 // Need demands part of v.

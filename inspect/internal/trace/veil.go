@@ -11,7 +11,10 @@ type veil struct {
 	causes  []Need
 	behind  Value
 	parts   map[addr.Key]Value
-	taint   [Whole + 1]verdict
+
+	// What lies behind all the veils is remembered, or a long chain would take quadratic time.
+	taint        [Whole + 1]verdict
+	likely, core Value
 }
 
 // Veil is an unknown value. When asked, resolve gives the causes that hide it,
@@ -36,6 +39,33 @@ func (v *veil) lift() *veil {
 	return v
 }
 
+// Unveil splits an unknown value into the causes that hide it and what lies
+// behind them. It fails for any other value, such as an origin.
+func (v Value) Unveil() (causes []Need, behind Value, ok bool) {
+	n, ok := v.why.(*veil)
+	if !ok || v.IsKnown() {
+		return nil, v, false
+	}
+	for _, cause := range n.lift().causes {
+		causes = append(causes, cause.Value.within(v).Need(cause.Demand))
+	}
+	return causes, n.behind.within(v), true
+}
+
+// core is the first value behind v that is not a veil, without the way there.
+func (v Value) core() Value {
+	n, ok := v.why.(*veil)
+	if !ok {
+		return v
+	}
+	if n.core.Value == cty.NilVal {
+		if n.core = n.lift().behind.core(); n.core.why == nil && n.core.Type() == cty.DynamicPseudoType && !n.core.IsKnown() {
+			n.core = Plain(cty.UnknownVal(n.behind.Type()))
+		}
+	}
+	return n.core
+}
+
 func (v *veil) needs(_ Value, demand Demand) []Need {
 	v.lift()
 	return append(v.causes[:len(v.causes):len(v.causes)], v.behind.Need(demand))
@@ -56,19 +86,56 @@ func (v *veil) element(_ Value, key addr.Key) Value {
 // choice is one of its options. An origin is certain only if every option has it.
 type choice struct {
 	options []Value
+
+	shape Shape
+	items []Item
+	taint [Whole + 1]verdict
 }
 
 // OneOf is a value that is one of options, where nothing tells which.
 func OneOf(options ...Value) Value {
+	if len(options) == 1 {
+		return options[0]
+	}
 	for _, option := range options {
 		if option.why != nil {
-			if len(options) == 1 {
-				return option
+			c := &choice{options: options}
+			for i := 0; i < len(options) && c.shape == Shapeless; i++ {
+				c.shape = options[i].Shape()
 			}
-			return Value{Value: cty.DynamicVal, why: &choice{options}}
+			return Value{Value: cty.DynamicVal, why: c}
 		}
 	}
 	return blameless()
+}
+
+// Undecided reports whether v is one of several values.
+func (v Value) Undecided() bool {
+	_, ok := v.why.(*choice)
+	return ok
+}
+
+// list has the items of every option, but once only: options often share them,
+// and a chain of choices would double them at each link.
+func (c *choice) list() []Item {
+	if c.items != nil {
+		return c.items
+	}
+	type identity struct {
+		key, value node
+		name, text addr.Key
+	}
+	seen := map[identity]bool{}
+	for _, option := range c.options {
+		for _, item := range option.Items() {
+			id := identity{key: item.Key.why, value: item.Value.why}
+			id.name, _ = addr.KeyOf(item.Key.Value)
+			if id.text, _ = addr.KeyOf(item.Value.Value); !seen[id] {
+				seen[id], c.items = true, append(c.items, Item{Key: item.Key, Value: item.Value, Doubtful: true})
+			}
+		}
+	}
+	return c.items
 }
 
 func (c *choice) needs(_ Value, demand Demand) []Need {
@@ -90,14 +157,18 @@ func (c *choice) element(_ Value, key addr.Key) Value {
 // absent is an element that the value behind a veil does not have.
 type absent struct{}
 
+// Missing is what lies behind an unknown that will turn out to be an error.
+func Missing() Value { return Value{Value: cty.DynamicVal, why: absent{}} }
+
 func (absent) needs(Value, Demand) []Need { return nil }
 
 func (absent) element(v Value, _ addr.Key) Value { return Value{Value: v.Value, why: absent{}} }
 
 // Absent reports whether reading v will fail once its causes are known.
 func (v Value) Absent() bool {
-	if n, ok := v.why.(*veil); ok {
-		return n.lift().behind.Absent()
-	}
-	return v.why == absent{}
+	return v.core().why == absent{}
+}
+
+func keep(cause Need, behind Value) func() ([]Need, Value) {
+	return func() ([]Need, Value) { return []Need{cause}, behind }
 }

@@ -1,0 +1,57 @@
+package eval
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tftrace/tftrace/inspect/internal/trace"
+)
+
+const (
+	// stepsPerItem is the cost of one turn of a loop, beyond its expressions.
+	stepsPerItem = 4
+	// sizePerStep is how much of a value cty walks in the time of one step.
+	sizePerStep = 4
+	// maxRuleItems bounds the items of one rule. Behind an unknown, no real call has shown that they are few.
+	maxRuleItems = MaxInstances
+	// maxLikelySize bounds a presumed string, which is not worth reaching a limit for.
+	maxLikelySize = 1 << 12
+)
+
+func (e *Evaluator) spend(steps int, at hclsyntax.Expression) error {
+	if e.steps += steps; e.steps > MaxSteps {
+		return e.exceed(at.Range(), fmt.Sprintf("evaluation takes more than the limit of %d steps", MaxSteps))
+	}
+	return nil
+}
+
+func (e *Evaluator) tooLarge(at hclsyntax.Expression) error {
+	return e.exceed(at.Range(), fmt.Sprintf("a value is larger than the limit of %d elements", trace.MaxSize))
+}
+
+// afford charges for an operation that walks values, before it does. Values
+// share their parts, so one that is small in memory can take forever to walk.
+func (e *Evaluator) afford(at hclsyntax.Expression, values ...trace.Value) error {
+	size := 0
+	for _, value := range values {
+		if size += value.Size(); size > trace.MaxSize {
+			return e.tooLarge(at)
+		}
+	}
+	return e.spend(size/sizePerStep, at)
+}
+
+// keep charges for the memory of a value that an operation has made.
+func (e *Evaluator) keep(at hclsyntax.Expression, value trace.Value) (trace.Value, error) {
+	value = value.Measured()
+	if value.Type() == cty.String {
+		return value, e.spend(value.Size(), at)
+	}
+	return value, e.spend(value.Size()/sizePerStep, at)
+}
+
+// isLimit tells a limit, which try must not hide, from an error in an expression.
+func isLimit(err error) bool { return err != nil && !errors.As(err, &invalid{}) }

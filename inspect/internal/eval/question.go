@@ -1,0 +1,143 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tftrace/tftrace/inspect/internal/trace"
+)
+
+// question is an operation that Terraform can sometimes answer from a part of
+// its operands: a type, a prefix, a range or one element. An unknown operand is
+// therefore not always to blame, and neither is every origin of one.
+type question struct {
+	*scope
+	at hclsyntax.Expression
+	op operation
+	// plainly explains the result once no operand has a veil left to look behind.
+	plainly func(operands []trace.Value) ([]trace.Need, trace.Value)
+	// byShape is set if prefixes, ranges and nullness cannot give the answer.
+	byShape bool
+}
+
+// maxProbes bounds the elements of one operand that are tried one by one.
+const maxProbes = 16
+
+func (s *scope) question(at hclsyntax.Expression, op operation) *question {
+	q := &question{scope: s, at: at, op: op}
+	q.plainly = func(operands []trace.Value) ([]trace.Need, trace.Value) {
+		return q.probe(operands), s.likely(at, op, operands)
+	}
+	return q
+}
+
+func (s *scope) comparison(expr *hclsyntax.BinaryOpExpr) *question {
+	q := s.question(expr, binaryOperation(expr.Op))
+	if expr.Op != hclsyntax.OpEqual && expr.Op != hclsyntax.OpNotEqual {
+		return q
+	}
+	differ, otherwise := trace.Plain(cty.BoolVal(expr.Op == hclsyntax.OpNotEqual)), q.plainly
+	q.plainly = func(operands []trace.Value) ([]trace.Need, trace.Value) {
+		for i, operand := range operands {
+			switch other := operands[1-i]; {
+			case other.IsNull() && operand.Shape() != trace.Shapeless && !operand.Need(trace.Surface).Tainted():
+				return []trace.Need{operand.Need(trace.Surface)}, differ
+			case other.Bare().RawEquals(cty.StringVal("")) && presumedText(operand.Likely()):
+				return q.probe(operands), differ
+			}
+		}
+		return otherwise(operands)
+	}
+	return q
+}
+
+// presumedText reports whether v is a computed string, which is taken not to be empty.
+func presumedText(v cty.Value) bool {
+	return !v.IsKnown() && v.Type() == cty.String && v.Range().DefinitelyNotNull()
+}
+
+func (q *question) ask(operands []trace.Value) (trace.Value, error) {
+	result, err := q.run(q.at, q.op, bare(operands)...)
+	if err != nil {
+		return trace.Value{}, err
+	}
+	return q.explain(result, operands, trace.MaxUnveil), nil
+}
+
+// explain blames what hides the operands, and then asks again about what lies behind.
+func (q *question) explain(result cty.Value, operands []trace.Value, depth int) trace.Value {
+	return explain(result, func() ([]trace.Need, trace.Value) {
+		var causes []trace.Need
+		behind, unveiled := slices.Clone(operands), false
+		for i := 0; i < len(operands) && depth > 0; i++ {
+			own, rest, ok := operands[i].Unveil()
+			if !ok {
+				continue
+			}
+			unsure := slices.ContainsFunc(own, q.mayTellMore) || slices.ContainsFunc(slices.Delete(slices.Clone(operands), i, i+1), trace.Value.Tainted)
+			harmless := q.harmless(operands, i, operands[i].Value)
+			for _, cause := range own {
+				causes = append(causes, cause.Value.DoubtIf(unsure).ExcuseIf(harmless).Need(cause.Demand))
+			}
+			behind[i], unveiled = rest, true
+		}
+		if !unveiled {
+			return q.plainly(operands)
+		}
+		if slices.ContainsFunc(behind, trace.Value.Absent) {
+			return append(causes, trace.Wholly(behind...)...), trace.Missing()
+		}
+		again, err := q.run(q.at, q.op, bare(behind)...)
+		if err != nil {
+			return q.plainly(operands)
+		}
+		return causes, q.explain(again, behind, depth-1)
+	})
+}
+
+// mayTellMore reports whether Terraform, which knows a cause that we do not,
+// could tell enough of what it hides to answer.
+func (q *question) mayTellMore(cause trace.Need) bool {
+	return !cause.Value.IsKnown() && cause.Tainted() && (!q.byShape || cause.Value.Doubted())
+}
+
+// harmless reports whether the answer is known with value as the operand at
+// position, and the others as they are likely to be.
+func (q *question) harmless(operands []trace.Value, position int, value cty.Value) bool {
+	presumed := presume(operands)
+	presumed[position] = value
+	result, err := q.run(q.at, q.op, presumed...)
+	return err == nil && result.IsWhollyKnown()
+}
+
+// probe blames each operand, or element of one, that alone keeps the answer unknown.
+func (q *question) probe(operands []trace.Value) []trace.Need {
+	unsure := slices.ContainsFunc(operands, func(v trace.Value) bool { return v.Tainted() || v.Undecided() })
+	var causes []trace.Value
+	for i, operand := range operands {
+		ty := operand.Type()
+		switch {
+		case !operand.Explained():
+		case operand.IsKnown() && (ty.IsTupleType() || ty.IsListType()) && operand.Bare().LengthInt() <= maxProbes:
+			elements := trace.ValuesOf(operand.Items())
+			var excused []trace.Value
+			for j, element := range elements {
+				alone := presume(elements)
+				alone[j] = element.Value
+				harmless := element.Explained() && q.harmless(operands, i, cty.TupleVal(alone))
+				if causes = append(causes, element.DoubtIf(unsure).ExcuseIf(harmless)); harmless {
+					excused = append(excused, element)
+				}
+			}
+			if len(excused) > 1 {
+				// They excuse each other, which is no help against an origin of them all.
+				causes = append(causes, trace.OneOf(excused...).DoubtIf(unsure))
+			}
+		default:
+			causes = append(causes, operand.DoubtIf(unsure).ExcuseIf(q.harmless(operands, i, operand.Value)))
+		}
+	}
+	return trace.Wholly(causes...)
+}
