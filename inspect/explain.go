@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -89,9 +90,8 @@ func (r *root) addSaved(saved Saved, planJSON []byte) error {
 		r.notices = append(r.notices, "The log holds no Terraform error. To look for failures in the source instead, run `tftrace check`.")
 		r.Silent = true
 	}
-	if len(r.Tree.Problems) > 0 && len(r.Errors) == 0 && !r.Silent {
-		problem := r.Tree.Problems[0]
-		return fmt.Errorf("the checkout cannot be what was planned: %s:%d: %s", problem.Subject.Filename, problem.Subject.Start.Line, problem.Summary)
+	if err := r.sourceProblem(); err != nil && len(r.Errors) == 0 && !r.Silent {
+		return fmt.Errorf("the checkout cannot be what was planned: %w", err)
 	}
 	return r.inputsErr
 }
@@ -117,7 +117,13 @@ func (r *root) addSavedPlan(p *plan.Plan) error {
 }
 
 func (r *root) addLog(reader io.Reader) error {
-	log, err := joblog.Parse(reader)
+	const planStart = `{"format_version":`
+	buffered := bufio.NewReader(reader)
+	// It would pass for a log without errors, even if the plan had failed.
+	if start, _ := buffered.Peek(len(planStart)); string(start) == planStart {
+		return errors.New("this is a saved plan, not a log: give it with --plan")
+	}
+	log, err := joblog.Parse(buffered)
 	if err != nil {
 		return err
 	}

@@ -115,9 +115,7 @@ func (r *root) addState(ctx context.Context, session *terraform.Session, initFai
 			instances, _ = plan.StateInstances(state)
 		}
 	}
-	if instances == nil {
-		r.notices = append(r.notices, "The state could not be read, so any prediction is for a first deployment into an empty environment.")
-	}
+	r.StateUnread = instances == nil
 	r.Evidence.History.Fates = map[addr.Instance]eval.Fate{}
 	for at := range instances {
 		r.Evidence.History.Fates[at] = eval.Unsure

@@ -25,7 +25,7 @@ func FindRoots(dir string) ([]string, error) {
 		}
 		outline, ok := config.Outline(path)
 		for _, callee := range outline.Callees {
-			called[callee] = true
+			called[callee] = called[callee] || callee != filepath.Clean(path)
 		}
 		inside, _ := filepath.Rel(dir, path)
 		if shared := slices.Contains(strings.Split(filepath.ToSlash(inside), "/"), "modules"); ok && (!shared || outline.Standalone) {

@@ -1,7 +1,9 @@
 package inspect
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 
 	"github.com/tftrace/tftrace/inspect/internal/analysis"
 	"github.com/tftrace/tftrace/inspect/internal/terraform"
@@ -17,9 +19,12 @@ func Why(ctx context.Context, dir, address string, saved *Saved, options Options
 	}
 	// The address may be in a module that only init installs.
 	if _, err := analysis.Ask(r.Tree, address); err != nil && len(r.Tree.Uninstalled) == 0 {
-		return nil, err
+		return nil, cmp.Or(r.sourceProblem(), err)
 	}
 	answer := func(analysed *analysis.Result) error {
+		if err := r.sourceProblem(); err != nil && r.Outcome != report.PlanSucceeded {
+			return err
+		}
 		question, err := analysis.Ask(r.Tree, address)
 		if err != nil {
 			return err
@@ -43,4 +48,13 @@ func Why(ctx context.Context, dir, address string, saved *Saved, options Options
 		}
 	}
 	return result, err
+}
+
+// sourceProblem is the first reason why part of the source could not be read, or nil.
+func (r *root) sourceProblem() error {
+	if len(r.Tree.Problems) == 0 {
+		return nil
+	}
+	problem := r.Tree.Problems[0]
+	return fmt.Errorf("%s:%d: %s; `tftrace check` says more", problem.Subject.Filename, problem.Subject.Start.Line, problem.Summary)
 }

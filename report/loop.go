@@ -1,7 +1,9 @@
 package report
 
 import (
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -30,7 +32,14 @@ type loopEdge struct {
 
 func newLoop(c *Cycle, d detail) loop {
 	var l loop
-	l.cut, l.hiddenCut = capped(mapped(c.Cut, func(i int) Edge { return c.Edges[i] }), d.limit(maxCutEdges))
+	// The instances of a block share its references, which are removed once.
+	places := grouped(c.Cut, func(i int) string {
+		if at := c.Edges[i].Location; at != nil {
+			return fmt.Sprintf("%s:%d", at.place(), at.Column)
+		}
+		return strconv.Itoa(i)
+	})
+	l.cut, l.hiddenCut = capped(mapped(places, func(same []int) Edge { return c.Edges[same[0]] }), d.limit(maxCutEdges))
 	cut, drawn, nodes := map[int]bool{}, map[int]bool{}, map[string]bool{}
 	for _, i := range c.Cut {
 		cut[i] = true

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math"
 	"os"
 	"strings"
 
@@ -22,7 +23,7 @@ request. A run without errors or warnings marks it resolved, and never creates
 one. In CI the flags have defaults. The token is read from GITHUB_TOKEN or GITLAB_TOKEN.`,
 		Example: `  tftrace comment report.json
   tftrace comment --label prod reports/*.json`,
-		Args: cobra.MinimumNArgs(1),
+		Args: arguments(1, math.MaxInt),
 	}
 	var target publish.Target
 	var options report.Options

@@ -202,13 +202,13 @@ module %[3]q {
 }`, revision, first, second)
 	}
 	for name, test := range map[string]struct {
-		before, after, says string
-		members             []string
+		before, after string
+		members, says []string
 	}{
 		"turned around between modules": {
 			before: pair(1, "queue", "worker"), after: pair(2, "worker", "queue"),
 			members: []string{"module.queue.terraform_data.this", "module.worker.terraform_data.this"},
-			says:    "a dependency was turned around: module.queue.terraform_data.this",
+			says:    []string{"a dependency was turned around: module.queue.terraform_data.this", "cut: main.tf:9,"},
 		},
 		"create_before_destroy removed with its resource": {
 			before: `module "base" {
@@ -225,7 +225,7 @@ resource "terraform_data" "edge" {
   revision = 2
 }`,
 			members: []string{"module.base.terraform_data.this", "terraform_data.edge"},
-			says:    "error: create_before_destroy",
+			says:    []string{`error: create_before_destroy on terraform_data.edge["a"] (held in the state`},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -233,11 +233,9 @@ resource "terraform_data" "edge" {
 			dir := fixtures.Write(t, map[string]string{"main.tf": test.before, "counted/main.tf": counted})
 			apply(t, dir)
 			fixtures.WriteTo(t, dir, map[string]string{"main.tf": test.after})
-			text := tftrace(t, dir, "plan", "--output", "json=report.json").exits(t, 2).says(t, test.says)
-			t.Log(text)
+			tftrace(t, dir, "plan", "--output", "json=report.json").exits(t, 2).says(t, test.says...).neverSays(t, "and: ")
 			planned := tftrace(t, dir, "render", "--format=json", "report.json").report(t)
 			log := jobLog(t, dir, "terraform")
-			t.Log(tftrace(t, dir, "explain", "--log", log))
 			logged := tftrace(t, dir, "explain", "--log", log, "--format=json").exits(t, 2).report(t)
 			for _, r := range []*report.Report{planned, logged} {
 				wantFindings(t, r.Findings, []fixtures.Finding{{Kind: "cycle", Phase: "apply", Members: test.members}})

@@ -22,7 +22,7 @@ pipeline used, for an exact trace from a log.`,
 		Example: `  tftrace explain --log job.log envs/prod
   gh run view --log-failed | tftrace explain --log -
   terraform show -json tfplan > plan.json && tftrace explain --plan plan.json`,
-		Args: cobra.MaximumNArgs(1),
+		Args: arguments(0, 1),
 	}
 	var options inspect.Options
 	addValueFlags(command.Flags(), &options)

@@ -85,3 +85,17 @@ func checkVariables(o *inspect.Options) error {
 	}
 	return nil
 }
+
+// insteadOf says what takes the place of a flag that only Terraform has, if anything.
+func insteadOf(name string) string {
+	switch name {
+	case "chdir":
+		return "name the directory last, as in `tftrace plan envs/prod`"
+	case "json":
+		return "use --format json"
+	case "detailed-exitcode":
+		return "status 2 means findings here, and --format json lists the changes"
+	default:
+		return ""
+	}
+}

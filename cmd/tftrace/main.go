@@ -67,9 +67,9 @@ func survive(work func() error) (err error) {
 func (a *app) complain(ctx context.Context, err error) {
 	switch {
 	case ctx.Err() != nil:
-		a.say("interrupted; Terraform was given time to stop and release its lock")
+		a.say("interrupted; any Terraform run was given time to stop and release its lock")
 	case errors.Is(err, context.DeadlineExceeded) && a.timeout > 0:
-		a.say(fmt.Sprintf("stopped after the --timeout of %s; Terraform was given time to release its lock", a.timeout))
+		a.say(fmt.Sprintf("stopped after the --timeout of %s; any Terraform run was given time to release its lock", a.timeout))
 	default:
 		a.say(err.Error())
 	}

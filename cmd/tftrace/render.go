@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"math"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -16,7 +17,7 @@ func (a *app) renderCommand() *cobra.Command {
 		Short: "Render saved JSON reports, merged, in another format",
 		Example: `  tftrace render --format html report.json > report.html
   tftrace render --format markdown reports/*.json`,
-		Args: cobra.MinimumNArgs(1),
+		Args: arguments(1, math.MaxInt),
 	}
 	out := addOutputFlags(command)
 	out.failOn = never

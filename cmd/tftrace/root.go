@@ -2,9 +2,11 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 )
 
 func (a *app) rootCommand() *cobra.Command {
@@ -30,6 +32,9 @@ Exit status: 0 clean, 1 tftrace could not do its job, 2 findings.`,
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
+		if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok && insteadOf(unknown.GetSpecifiedName()) != "" {
+			return fmt.Errorf("%w; %s", err, insteadOf(unknown.GetSpecifiedName()))
+		}
 		return fmt.Errorf("%w; see `%s --help`", err, command.CommandPath())
 	})
 	root.PersistentFlags().DurationVar(&a.timeout, "timeout", 0, "stop Terraform and give up after this long, such as 20m")
@@ -46,7 +51,18 @@ func (a *app) action(body func(ctx context.Context, args []string) error) func(*
 			ctx, cancel = context.WithTimeout(ctx, a.timeout)
 			defer cancel()
 		}
+		a.stdin = &interruptible{ctx: ctx, source: a.stdin}
 		return body(ctx, args)
+	}
+}
+
+// arguments accepts between least and most arguments, or shows the command's usage.
+func arguments(least, most int) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		if len(args) < least || len(args) > most {
+			return fmt.Errorf("usage: %s; see `%s --help`", command.UseLine(), command.CommandPath())
+		}
+		return nil
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -72,6 +74,9 @@ func (a *app) inspectAll(ctx context.Context, args []string, r *roots, inspectRo
 		}
 		group.Go(func() error {
 			errs[i] = survive(func() (err error) {
+				if err := checkDirectory(dir); err != nil {
+					return err
+				}
 				reports[i], err = inspectRoot(ctx, dir, options)
 				return err
 			})
@@ -92,8 +97,18 @@ func (a *app) inspectAll(ctx context.Context, args []string, r *roots, inspectRo
 	return merged, errors.Join(append(errs, a.deliver(out, merged))...)
 }
 
+func checkDirectory(dir string) error {
+	if info, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) || err == nil && !info.IsDir() {
+		return fmt.Errorf("%s is not a directory; name the one that holds the root module's .tf files", dir)
+	}
+	return nil
+}
+
 func failedRoot(dir string, err error) *report.Report {
 	dir = filepath.ToSlash(dir)
+	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+		err = errors.New("an interrupt or --timeout stopped it")
+	}
 	return &report.Report{
 		FormatVersion: report.FormatVersion,
 		Roots:         []report.Root{{Dir: dir, RepositoryDir: dir, Outcome: report.NotPlanned, Evidence: []report.Evidence{}}},

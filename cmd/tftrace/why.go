@@ -19,7 +19,7 @@ instance. Runs a plan, unless given --plan, --log or --no-plan.`,
 		Example: `  tftrace why 'aws_route.main["a"].route_table_id'
   tftrace why module.network.local.subnets envs/prod
   tftrace why --plan plan.json output.endpoint`,
-		Args: cobra.RangeArgs(1, 2),
+		Args: arguments(1, 2),
 	}
 	var options inspect.Options
 	addRunFlags(command.Flags(), &options)

@@ -36,6 +36,8 @@ type Input struct {
 	Narrowed bool
 	// Silent is set for a log without errors, in which there is nothing to explain.
 	Silent bool
+	// StateUnread is set when a run failed without showing which resources exist.
+	StateUnread bool
 	// Given is the variables' values, to keep out of Terraform's messages.
 	Given config.Inputs
 }
@@ -105,6 +107,9 @@ func Analyse(in Input) *Result {
 			Summary: "The plan failed, for a reason that it does not record",
 			Detail:  "Its count and for_each arguments can all be determined. Give the job's output too, with --log, to see Terraform's error.",
 		})
+	}
+	if in.StateUnread && slices.ContainsFunc(r.Findings, func(f *Finding) bool { return f.Predicted && f.Routes != nil }) {
+		r.Notice("The state could not be read, so predictions are for a first deployment into an empty environment.")
 	}
 	r.finish()
 	return r

@@ -24,6 +24,7 @@ var quotedText = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"`)
 
 // redact clears one of Terraform's messages of the values that it may quote.
 func (r *Result) redact(e joblog.Error, text string) string {
+	text = r.maskInterpolations(e, text)
 	var values []string
 	mentioned := func(unlessShown bool) func(string) {
 		return func(value string) {
@@ -35,11 +36,23 @@ func (r *Result) redact(e joblog.Error, text string) string {
 			}
 		}
 	}
+	// A function's error quotes its argument, which may be a piece of a value.
+	quotations := quotedText.FindAllString(text, -1)
+	pieces := func(value string) {
+		for _, quoted := range quotations {
+			piece := quoted[1 : len(quoted)-1]
+			if len(piece) >= shortestBareValue && strings.Contains(strings.ToLower(value), strings.ToLower(piece)) && !r.Tree.Shows(piece) {
+				values = append(values, piece)
+			}
+		}
+	}
 	for _, value := range r.Given.All {
 		eachText(value, mentioned(false))
+		eachText(value, pieces)
 	}
 	for _, secret := range r.Tree.Secrets() {
 		mentioned(true)(secret)
+		pieces(secret)
 	}
 	for value := range r.Evidence.Plan.Values() {
 		eachText(value, mentioned(true))

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/tftrace/tftrace/inspect/internal/addr"
@@ -66,6 +67,10 @@ func sameArguments(decl *config.Decl, planned map[string]*tfjson.Expression) boo
 		for _, attr := range decl.Body.Attrs {
 			attrs[attr.Name] = attr
 		}
+		// Some providers' blocks, such as ingress, are planned as one argument.
+		for _, block := range decl.Body.Blocks {
+			delete(planned, block.Type)
+		}
 	}
 	for name, expression := range planned {
 		if expression != nil && expression.ExpressionData != nil && attrs[name] == nil && len(expression.References) > 0 {
@@ -89,9 +94,15 @@ func sameExpression(attr *config.Attr, planned *tfjson.Expression) bool {
 		now, ok := config.StaticString(attr.Expr)
 		return ok && now == was
 	}
+	all := strings.Join(planned.References, " ")
+	unmentioned := func(key addr.Key) bool {
+		return key.IsName() && hclsyntax.ValidIdentifier(key.Name()) && !strings.Contains(all, key.Name())
+	}
 	ours, theirs := map[addr.Symbol]bool{}, map[addr.Symbol]bool{}
 	for _, ref := range config.References(attr.Expr) {
-		ours[ref.Symbol] = true
+		if ours[ref.Symbol] = true; slices.ContainsFunc(ref.Fixed, unmentioned) {
+			return false
+		}
 	}
 	for _, reference := range planned.References {
 		names := strings.FieldsFunc(reference, func(c rune) bool { return c == '.' || c == '[' })

@@ -12,7 +12,7 @@ import (
 
 func cycleSummary(c *cycle.Component, shown *report.Cycle) string {
 	if c.Destroys {
-		return destroySummary(c, shown)
+		return destroySummary(c)
 	}
 	if len(c.Loop) == 0 {
 		return fmt.Sprintf("Terraform found a cycle through %s, which this source does not have", List(shown.Members, 3))
@@ -44,7 +44,7 @@ func cycleSummary(c *cycle.Component, shown *report.Cycle) string {
 }
 
 // destroySummary names what is to blame for a loop through destroy steps.
-func destroySummary(c *cycle.Component, shown *report.Cycle) string {
+func destroySummary(c *cycle.Component) string {
 	var postponed, provided, written, remembered *cycle.Edge
 	var destroyed []string
 	for _, i := range slices.Backward(c.Loop) {
@@ -67,17 +67,27 @@ func destroySummary(c *cycle.Component, shown *report.Cycle) string {
 	case provided != nil:
 		return fmt.Sprintf("destroying %s needs %s, whose configuration waits for a change that can only come after that", provided.From.Address(), provided.To.Address())
 	case postponed != nil && len(destroyed) > 1:
-		kept, setting := postponed.From.Address(), "create_before_destroy on "
+		kept := postponed.From.Address()
+		others := slices.DeleteFunc(destroyed, func(address string) bool { return address == kept })
 		if postponed.Setting == nil {
-			setting = "create_before_destroy, inherited or held in the state for "
-			kept += ","
+			kept += " (held in the state, or inherited)"
 		}
-		others := slices.DeleteFunc(destroyed, func(address string) bool { return address == postponed.From.Address() })
-		return fmt.Sprintf("%s%s has it destroyed last, but it must go before %s, which must go first", setting, kept, List(others, 2))
+		return fmt.Sprintf("create_before_destroy on %s has it destroyed last, but the plan starts by destroying %s, which must outlive it", kept, List(others, 2))
 	case written != nil && remembered != nil:
 		return fmt.Sprintf("a dependency was turned around: %s now depends on %s, but the state still holds the opposite order, so neither can be destroyed first",
 			written.To.Address(), written.From.Address())
 	default:
-		return fmt.Sprintf("the steps that destroy and create %s each wait for another", List(shown.Members, 3))
+		return fmt.Sprintf("the steps that destroy and create %s each wait for another", List(blocksOf(c), 3))
 	}
+}
+
+func blocksOf(c *cycle.Component) []string {
+	var blocks []string
+	for _, step := range c.Steps {
+		if step.Kind == addr.Managed {
+			blocks = append(blocks, step.Object.String())
+		}
+	}
+	slices.Sort(blocks)
+	return slices.Compact(blocks)
 }

@@ -3,6 +3,7 @@ package analysis
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -22,6 +23,8 @@ type Question struct {
 	path addr.Path
 }
 
+var unquotedKey = regexp.MustCompile(`\[([^]"]*[^]"*\d][^]"]*)\]`)
+
 // Ask checks an address against the source, before any time goes into a plan.
 func Ask(tree *config.Tree, address string) (Question, error) {
 	at, path, err := addr.Parse(address)
@@ -34,6 +37,10 @@ func Ask(tree *config.Tree, address string) (Question, error) {
 			at, path = calls[len(calls)-1], addr.Path{addr.StringKey(at.Name)}
 		}
 	}
+	if err == nil && at.Kind == addr.Provider && at.Name != "" && tree.Decl(at.Object()) == nil {
+		// A name that is no alias is an argument of the default provider.
+		path, at.Name = append(addr.Path{addr.StringKey(at.Name)}, path...), ""
+	}
 	if err == nil && tree.Decl(at.Object()) != nil {
 		return Question{address, at, path}, nil
 	}
@@ -42,6 +49,9 @@ func Ask(tree *config.Tree, address string) (Question, error) {
 		for _, decl := range m.Decls {
 			known = append(known, m.Addr.Object(decl.Symbol).String())
 		}
+	}
+	if unquotedKey.MatchString(address) && err != nil {
+		return Question{}, fmt.Errorf(`%w; the shell may have eaten a key's quotes, so type it as '%s'`, err, unquotedKey.ReplaceAllString(address, `["$1"]`))
 	}
 	if err != nil {
 		return Question{}, fmt.Errorf("%w%s", err, suggest(address, known))
@@ -62,6 +72,8 @@ func suggest(name string, candidates []string) string {
 	if len(near) == 0 {
 		return ""
 	}
+	least := distance(near[0])
+	near = slices.DeleteFunc(near, func(c string) bool { return distance(c) > least })
 	return "; did you mean " + strings.Join(near[:min(len(near), 3)], " or ") + "?"
 }
 
@@ -93,18 +105,21 @@ func (r *Result) Answer(q Question) (*report.Answer, []report.Unknown, error) {
 	case !found && missing != nil:
 		return nil, nil, missing
 	case !found && others != nil:
-		return nil, nil, fmt.Errorf("there is no instance %s; there is %s", q.at, List(others, 4))
+		return nil, nil, fmt.Errorf("there is no instance %s, only %s", q.at, List(others, 4))
 	case !found:
-		answer.State, answer.Summary = report.StateKnown, q.at.String()+" has no instances"
+		answer.State, answer.Summary = report.StateKnown, q.at.Block().String()+" has no instances"
 	case len(routes) == 0:
 		answer.State, answer.Summary = report.StateKnown, q.text+" is known while planning"
+	case routes[0].Unavailable() && routes[0].Origin.Ref() == q.text:
+		answer.State, answer.Summary = report.StateUnavailable, "tftrace cannot tell whether "+q.text+" is known: it "+routes[0].Origin.Reason
 	case routes[0].Unavailable():
 		answer.State, answer.Summary = report.StateUnavailable, "tftrace cannot tell whether "+q.text+" is known: it depends on "+r.origins(routes)
 	default:
 		r.keepStory(routes)
 		answer.State, answer.Summary = report.StateUnknown, q.text+" "+r.needs(routes)
-		if len(routes) == 1 && len(routes[0].Hops) == 0 {
-			answer.Summary = routes[0].Origin.Ref() + " " + r.reason(routes[0].Origin)
+		if !slices.ContainsFunc(routes, func(route trace.Route) bool { return len(route.Hops) > 0 }) {
+			// The value is its own origin.
+			answer.Summary = strings.Replace(r.origins(routes), ", which ", " ", 1)
 		}
 		return answer, unknowns, nil
 	}

@@ -68,12 +68,15 @@ type Edge struct {
 	Note    string
 }
 
-// Reference returns the first reference behind the edge, or nil.
+// Reference returns the reference behind the edge that is best to remove, or nil.
 func (e *Edge) Reference() *refgraph.Edge {
-	if i := slices.IndexFunc(e.Route, (*refgraph.Edge).Written); i >= 0 {
-		return e.Route[i]
+	var best *refgraph.Edge
+	for _, link := range e.Route {
+		if link.Written() && (best == nil || cost(link) < cost(best)) {
+			best = link
+		}
 	}
-	return nil
+	return best
 }
 
 // Members lists the resources, data sources, locals and providers.
