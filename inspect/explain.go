@@ -73,6 +73,7 @@ func (r *root) withSaved(ctx context.Context, saved Saved, use func(*analysis.Re
 }
 
 func (r *root) addSaved(saved Saved, planJSON []byte) error {
+	r.Targets, r.Destroying = r.flags.Targets, r.flags.Destroy
 	if saved.Log != nil {
 		if err := r.addLog(saved.Log); err != nil {
 			return err

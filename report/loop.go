@@ -98,7 +98,7 @@ func (e loopEdge) caption() string {
 
 func (e Edge) sentence() string {
 	text := e.From + " waits for " + e.To
-	if !strings.Contains(e.Note, e.Argument) {
+	if !strings.Contains(e.Note, e.Argument) && !strings.HasSuffix(e.From, "."+e.Argument) {
 		text += " in " + e.Argument
 	}
 	if e.Note != "" {

@@ -63,6 +63,10 @@ func runCase(t *testing.T, binary string, c fixtures.Case) {
 	}
 	t.Run("saved", func(t *testing.T) {
 		shown := fixtures.Write(t, map[string]string{"plan.json": fixtures.Run(t, dir, binary, "show", "-json", saved)})
+		// The plans of 1.5 do not record that they failed, so their errors are only predicted.
+		for i, f := range planned.Findings {
+			planned.Findings[i].Predicted = f.Predicted || f.Severity == report.Error && strings.HasSuffix(binary, "-1.5.7")
+		}
 		files := []string{filepath.Join(shown, "plan.json")}
 		if !c.Needs("aws") {
 			files = append(files, saved)

@@ -118,11 +118,32 @@ output "tags" { value = local.tags }`},
 resource "terraform_data" "b" { input = terraform_data.a.id }`},
 			want: []string{"cycle terraform_data.a, terraform_data.b"}, through: []string{"main.tf:2"},
 		},
-		"a resource that depends on itself": {
+		"a resource that counts itself": {
 			files: map[string]string{"main.tf": `resource "terraform_data" "a" {
   count = length(terraform_data.a)
 }`},
 			want: []string{"cycle terraform_data.a"}, through: []string{"main.tf:2"},
+		},
+		"a condition that names its own resource": {
+			files: map[string]string{"main.tf": `resource "terraform_data" "a" {
+  lifecycle {
+    postcondition {
+      condition     = terraform_data.a.input == null
+      error_message = "Set."
+    }
+  }
+}`},
+			want: []string{"cycle terraform_data.a"}, through: []string{"main.tf:4"},
+		},
+		"an import's id": {
+			files: map[string]string{"main.tf": `resource "terraform_data" "a" {}
+resource "terraform_data" "b" { input = terraform_data.a.id }
+import {
+  to = terraform_data.a
+  id = terraform_data.b.input
+}`},
+			want: []string{"cycle terraform_data.a, terraform_data.b"}, through: []string{"main.tf:5"},
+			says: "id of the import to terraform_data.a needs",
 		},
 		"an output's precondition": {
 			files: map[string]string{"m/main.tf": `variable "in" {}
@@ -157,6 +178,20 @@ resource "terraform_data" "a" { input = module.m.out }`},
 			tftrace(t, dir, "check").neverSays(t, "(close)", "(expand)", "(validation)")
 		})
 	}
+}
+
+func TestSelfReferencesThatTerraformAccepts(t *testing.T) {
+	t.Parallel()
+	dir := root(t, `resource "terraform_data" "ordered" { depends_on = [terraform_data.ordered] }
+resource "terraform_data" "provisioned" {
+  provisioner "local-exec" { command = "echo ${terraform_data.provisioned.id}" }
+}
+resource "terraform_data" "off" {
+  count = 0
+  input = terraform_data.off[0].id
+}`)
+	tftrace(t, dir, "plan", "--format=json").exits(t, 0).finds(t)
+	tftrace(t, dir, "check", "--format=json").exits(t, 0).finds(t)
 }
 
 func cycles(r *report.Report) []*report.Cycle {

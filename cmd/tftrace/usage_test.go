@@ -140,3 +140,19 @@ func TestSeveralRoots(t *testing.T) {
 	tftrace(t, dir, "check", "--format=json", "absent", "envs/bad", "envs/bad/").exits(t, 1).
 		finds(t, "other_error tftrace could not inspect absent", failure+" (predicted)")
 }
+
+func TestTargetsNarrowPredictions(t *testing.T) {
+	t.Parallel()
+	dir := fixtures.Write(t, map[string]string{"inner/main.tf": failing, "main.tf": failing + `module "inner" { source = "./inner" }
+resource "terraform_data" "after" { input = terraform_data.member }`})
+	for target, want := range map[string][]string{
+		"terraform_data.node":  nil,
+		"terraform_data.after": {failure + " (predicted)"},
+		"module.inner":         {strings.ReplaceAll(failure, " terraform_data", " module.inner.terraform_data") + " (predicted)"},
+	} {
+		tftrace(t, dir, "check", "--format=json", "-target", target).finds(t, want...)
+	}
+	tftrace(t, dir, "check", "--format=json", "-destroy").finds(t)
+	savePlan(t, dir, "-target=terraform_data.after")
+	tftrace(t, dir, "explain", "--plan=plan.json", "--format=json", "-target=terraform_data.after").finds(t, failure)
+}

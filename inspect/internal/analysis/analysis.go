@@ -34,6 +34,10 @@ type Input struct {
 	Graph     *terraform.Graph
 	// Narrowed is set for a run that did not plan everything, as under -target.
 	Narrowed bool
+	// Targets, if set, let predictions go on for these addresses and what they need.
+	Targets []string
+	// Destroying is set for a run under -destroy.
+	Destroying bool
 	// Silent is set for a log without errors, in which there is nothing to explain.
 	Silent bool
 	// StateUnread is set when a run failed without showing which resources exist.

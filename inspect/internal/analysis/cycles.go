@@ -5,6 +5,7 @@ import (
 
 	"github.com/tftrace/tftrace/inspect/internal/addr"
 	"github.com/tftrace/tftrace/inspect/internal/cycle"
+	"github.com/tftrace/tftrace/inspect/internal/eval"
 	"github.com/tftrace/tftrace/inspect/internal/joblog"
 	"github.com/tftrace/tftrace/inspect/internal/refgraph"
 	"github.com/tftrace/tftrace/inspect/internal/terraform"
@@ -34,9 +35,24 @@ func (r *Result) explainCycles(errors []joblog.Error) (rest []joblog.Error) {
 		}
 	}
 	for _, c := range components {
-		r.addCycle(c).Predicted = !confirmed[c]
+		if confirmed[c] || !r.dormant(c) {
+			r.addCycle(c).Predicted = !confirmed[c]
+		}
 	}
 	return rest
+}
+
+// dormant reports whether a component is only a block's reference to itself,
+// which Terraform never sees because the block has no instances.
+func (r *Result) dormant(c *cycle.Component) bool {
+	object := c.Steps[0].Object
+	decl := r.Tree.Decl(object)
+	if len(c.Steps) > 1 || decl.Repetition() == nil || slices.ContainsFunc(c.Edges, func(edge cycle.Edge) bool {
+		return edge.Route[0].Kind != refgraph.Reads || edge.Route[0].Attr == decl.Repetition()
+	}) {
+		return false
+	}
+	return !slices.ContainsFunc(r.Eval.InstancesOf(r.Tree.Module(object.Module)), func(m *eval.Module) bool { return len(m.Expansion(decl).Keys) > 0 })
 }
 
 // isAbout reports whether an error is about a component.
@@ -59,7 +75,11 @@ func (r *Result) isAbout(e joblog.Error, nodes []terraform.Node, c *cycle.Compon
 }
 
 func (r *Result) addReportedCycle(nodes []terraform.Node) {
-	c := cycle.Reported(r.Tree, r.Eval.Graph, nodes, r.Graph)
+	explain := cycle.Reported
+	if r.Destroying {
+		explain = cycle.ReportedByDestroy
+	}
+	c := explain(r.Tree, r.Eval.Graph, nodes, r.Graph)
 	if slices.ContainsFunc(r.Findings, func(f *Finding) bool { return f.Component != nil && slices.Equal(f.Component.Steps, c.Steps) }) {
 		return
 	}

@@ -15,6 +15,9 @@ import (
 	"github.com/tftrace/tftrace/report"
 )
 
+// ownCondition is the error for a condition that names its own resource.
+var ownCondition = regexp.MustCompile(`^Invalid reference in (pre|post)condition$`)
+
 // explainErrors traces Terraform's errors, and returns those it can only pass on.
 func (r *Result) explainErrors() (rest []joblog.Error) {
 	var cycles []joblog.Error
@@ -25,6 +28,9 @@ func (r *Result) explainErrors() (rest []joblog.Error) {
 	}
 	seen := map[place]bool{}
 	for _, e := range r.Errors {
+		if e.Class == joblog.Other && ownCondition.MatchString(e.Summary) {
+			e.Class = joblog.SelfReference
+		}
 		switch at := (place{e.Class, e.File, e.Context, e.Line}); {
 		case e.Class == joblog.Other:
 			rest = append(rest, e)

@@ -39,7 +39,7 @@ func (r *Result) findUnknownProviders() {
 				}
 				if routes := r.Eval.Causes(needs...); len(routes) > 0 {
 					f := &Finding{Subject: m.Addr.Instance(decl.Symbol, addr.NoKey), Module: m, Decl: decl, Attr: firstAttr(decl, routes), Routes: routes}
-					r.add(report.UnknownProviderConfig, f).Predicted = r.Outcome == report.NotPlanned
+					r.add(report.UnknownProviderConfig, f).Predicted = r.Outcome == report.NotPlanned && r.Evidence.Plan == nil
 				}
 			}
 		}

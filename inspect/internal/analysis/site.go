@@ -89,7 +89,7 @@ func (s site) examine(m *eval.Module, find func(...trace.Need) []trace.Route) []
 
 // predict adds the failures that Terraform has not got as far as reporting.
 func (r *Result) predict() {
-	if r.Outcome == report.PlanSucceeded || r.Narrowed {
+	if r.Outcome == report.PlanSucceeded || r.Destroying || r.Narrowed && len(r.Targets) == 0 {
 		return
 	}
 	stopped := map[addr.Object]bool{}
@@ -99,9 +99,10 @@ func (r *Result) predict() {
 	// When Terraform walked the whole graph, it has cleared all that is not behind a failure.
 	walked := r.AllErrors && len(r.Findings) > 0 && !slices.ContainsFunc(r.Findings, func(f *Finding) bool { return f.Decl == nil })
 	var predicted []*Finding
+	targeted := r.targeted()
 	for _, site := range sitesIn(r.Tree) {
 		for _, m := range r.Eval.InstancesOf(site.module) {
-			if m.Doubtful {
+			if m.Doubtful || r.Narrowed && !targeted[site.object()] {
 				continue
 			}
 			for _, f := range site.examine(m, r.Eval.Causes) {
@@ -118,6 +119,26 @@ func (r *Result) predict() {
 		// A saved plan has no diagnostics, but it shows that Terraform stopped at the foremost.
 		r.add(f.Kind, f).Predicted = len(r.Errors) > 0 || r.Outcome != report.PlanFailed || r.behind(f.Subject.Object(), stopped)
 	}
+}
+
+// targeted returns the objects that -target keeps in the plan.
+func (r *Result) targeted() map[addr.Object]bool {
+	kept := map[addr.Object]bool{}
+	for _, target := range r.Targets {
+		at, err := addr.ParseInstance(target)
+		if err != nil {
+			continue
+		}
+		start := refgraph.Node{Object: at.Object()}
+		if at.Kind == addr.Call {
+			start.Role = refgraph.Close
+		}
+		kept[start.Object] = true
+		for node := range r.Eval.Graph.Upstream(start) {
+			kept[node.Object] = true
+		}
+	}
+	return kept
 }
 
 // behind reports whether Terraform reaches object only after one of others.

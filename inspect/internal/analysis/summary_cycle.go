@@ -22,6 +22,9 @@ func cycleSummary(c *cycle.Component, shown *report.Cycle) string {
 	if edge.From.IsResource() || edge.From.Kind == addr.Call || edge.From.Kind == addr.Provider {
 		subject = first.Argument + " of " + edge.From.Address()
 	}
+	if link := edge.Reference(); link != nil && link.Kind == refgraph.Imports {
+		subject = first.Argument + " of the import to " + edge.From.Address()
+	}
 	switch {
 	case edge.From == edge.To && edge.From.Kind == addr.Local:
 		return subject + " refers to itself"

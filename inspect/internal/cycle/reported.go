@@ -44,12 +44,21 @@ const maxGuessedSteps = 500
 // Reported explains a cycle that the configuration alone does not have. Without
 // Terraform's graph, it has only the edges that the source shows.
 func Reported(tree *config.Tree, g *refgraph.Graph, nodes []terraform.Node, theirs *terraform.Graph) *Component {
+	return reported(tree, g, nodes, theirs, false)
+}
+
+// ReportedByDestroy is Reported for a destroy plan, whose steps Terraform 1.9 and older name as if they created.
+func ReportedByDestroy(tree *config.Tree, g *refgraph.Graph, nodes []terraform.Node, theirs *terraform.Graph) *Component {
+	return reported(tree, g, nodes, theirs, true)
+}
+
+func reported(tree *config.Tree, g *refgraph.Graph, nodes []terraform.Node, theirs *terraform.Graph, destroying bool) *Component {
 	c, l := &Component{}, labeller{tree, g, map[addr.Object]map[addr.Object][]*refgraph.Edge{}}
 	steps := map[terraform.Node]Step{}
 	for _, node := range nodes {
-		steps[node] = StepOf(tree, node)
-		c.Steps = append(c.Steps, steps[node])
-		c.Destroys = c.Destroys || steps[node].Destroy
+		step := StepOf(tree, node)
+		step.Destroy = step.Destroy || destroying && step.Instance.Kind == addr.Managed
+		steps[node], c.Steps, c.Destroys = step, append(c.Steps, step), c.Destroys || step.Destroy
 	}
 	slices.SortFunc(c.Steps, func(a, b Step) int { return strings.Compare(a.String(), b.String()) })
 	c.Steps = slices.Compact(c.Steps)

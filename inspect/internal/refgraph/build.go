@@ -86,8 +86,8 @@ func (b *builder) add(kind Kind, scope *config.Module, within []*config.Block, a
 		}
 		for _, ref := range config.References(attr.Expr, within...) {
 			for _, to := range Targets(scope, ref) {
-				// A variable may check itself, and a provisioner may name its own resource.
-				if to != b.from || b.from.Role != Validation && kind != Provisions {
+				// A variable may check itself, and a provisioner or depends_on may name its own resource.
+				if to != b.from || b.from.Role != Validation && kind != Provisions && kind != DependsOn {
 					b.edges = append(b.edges, &Edge{b.from, to, kind, attr, within, ref, scope})
 				}
 			}
