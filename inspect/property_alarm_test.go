@@ -43,7 +43,7 @@ func TestUnsetVariablesRaiseNoFalseAlarm(t *testing.T) {
 			alarms++
 			for _, world := range worlds {
 				if world.Value(decl).IsWhollyKnown() {
-					t.Errorf("seed %d: %s can be known: %s", seed, decl.Symbol, c.values[decl.Symbol.String()].text)
+					t.Errorf("seed %d: %s can be known: %s", seed, decl.Symbol, c.values[decl.String()].text)
 					falseAlarms++
 					break
 				}

@@ -11,12 +11,14 @@ import (
 )
 
 const (
-	// stepsPerItem is the cost of one turn of a loop, beyond its expressions.
+	// stepsPerItem is the cost of one operation or turn of a loop, beyond its expressions.
 	stepsPerItem = 4
+	// stepsPerHeapedItem charges for the memory of an item in a very long list.
+	stepsPerHeapedItem = 48
 	// sizePerStep is how much of a value cty walks in the time of one step.
 	sizePerStep = 4
-	// maxRuleItems bounds the items of one rule. Behind an unknown, no real call has shown that they are few.
-	maxRuleItems = MaxInstances
+	// maxItems bounds a list that a function makes, even behind an unknown. Each element costs cty far more than a step.
+	maxItems = MaxInstances
 	// maxLikelySize bounds a presumed string, which is not worth reaching a limit for.
 	maxLikelySize = 1 << 12
 )
@@ -32,6 +34,10 @@ func (e *Evaluator) tooLarge(at hclsyntax.Expression) error {
 	return e.exceed(at.Range(), fmt.Sprintf("a value is larger than the limit of %d elements", trace.MaxSize))
 }
 
+func (e *Evaluator) tooMany(at hclsyntax.Expression) error {
+	return e.exceed(at.Range(), fmt.Sprintf("a function handles more than the limit of %d elements", maxItems))
+}
+
 // afford charges for an operation that walks values, before it does. Values
 // share their parts, so one that is small in memory can take forever to walk.
 func (e *Evaluator) afford(at hclsyntax.Expression, values ...trace.Value) error {
@@ -41,7 +47,7 @@ func (e *Evaluator) afford(at hclsyntax.Expression, values ...trace.Value) error
 			return e.tooLarge(at)
 		}
 	}
-	return e.spend(size/sizePerStep, at)
+	return e.spend(stepsPerItem+size/sizePerStep, at)
 }
 
 // keep charges for the memory of a value that an operation has made.
@@ -49,6 +55,9 @@ func (e *Evaluator) keep(at hclsyntax.Expression, value trace.Value) (trace.Valu
 	value = value.Measured()
 	if value.Type() == cty.String {
 		return value, e.spend(value.Size(), at)
+	}
+	if trace.ShapeOf(value.Type()) == trace.Sequence && value.IsKnown() && !value.IsNull() && value.Bare().LengthInt() > maxItems {
+		return value, e.tooMany(at)
 	}
 	return value, e.spend(value.Size()/sizePerStep, at)
 }

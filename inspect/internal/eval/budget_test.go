@@ -28,6 +28,7 @@ func TestBlowUpsEndAtALimit(t *testing.T) {
 		"objects":          exprChain(`"a"`, `{ a = @, b = @ }`, 60),
 		"types":            exprChain(`[$u]`, `$flag ? [@, @] : [@, @]`, 60),
 		"concat":           exprChain(`[$u]`, `concat(@, @)`, 60),
+		"flatten":          exprChain(`["a"]`, `flatten([@, @])`, 60),
 		"hidden flatten":   exprChain(`$names`, `flatten([@, @])`, 60),
 		"nested loops":     exprChain(thousand, `[for a in @ : [for b in @ : [for c in @ : 1]]]`, 1),
 		"filtered loops":   exprChain(thousand, `[for a in @ : [for b in @ : [for c in @ : 1 if a < b - c - 2000]]]`, 1),
@@ -39,7 +40,7 @@ func TestBlowUpsEndAtALimit(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := exprScene(t, source)
 			e := s.evaluator()
-			e.LeaveSteps(500_000)
+			e.LeaveSteps(200_000)
 			m, decl, _ := s.find(e, "local.last")
 			value := m.Value(decl)
 			e.Explain(value.Need(trace.Whole))

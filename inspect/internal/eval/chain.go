@@ -181,14 +181,21 @@ func (s *scope) unknownSplat(expr *hclsyntax.SplatExpr, source trace.Value) trac
 		result = cty.DynamicVal
 	}
 	return explain(result, func() ([]trace.Need, trace.Value) {
-		items := []trace.Item{{At: addr.IntKey(0), Value: source}}
-		if shape := source.Shape(); shape == trace.Sequence || shape == trace.Shapeless && source.Type() == cty.DynamicPseudoType {
+		items, cause := []trace.Item{{At: addr.IntKey(0), Value: source}}, source
+		switch shape, likely := source.Shape(), source.Likely(); {
+		case likely.IsNull():
+			items = nil
+		case shape == trace.Sequence || shape == trace.Shapeless && source.Type() == cty.DynamicPseudoType && !likely.Type().IsPrimitiveType():
 			items = source.Items()
+		}
+		if source.Shape() != trace.Sequence && source.Need(trace.Surface).Tainted() {
+			// Terraform may know that it is not null, which is all that it takes to wrap it.
+			cause = source.Doubt()
 		}
 		for i := range items {
 			items[i].Value = orBlameless(s.link(expr.Each, items[i].Value))
 		}
-		return []trace.Need{source.Need(trace.Surface)}, trace.Collect(trace.Sequence, items)
+		return []trace.Need{cause.Need(trace.Surface)}, trace.Collect(trace.Sequence, items)
 	})
 }
 

@@ -73,7 +73,11 @@ func (s *scope) conditional(expr *hclsyntax.ConditionalExpr) (trace.Value, error
 			// Without a schema, two instances of one resource type can seem to differ.
 			return taken.MarkedLike(condition, yes, no), nil
 		}
-		return trace.Reshape(result, taken, s.turn(trace.Conversion, expr, nil)), nil
+		branch := expr.FalseResult
+		if condition.Bare().True() {
+			branch = expr.TrueResult
+		}
+		return trace.Reshape(result, taken, s.turn(trace.Conversion, branch, expr)), nil
 	}
 	if s.e.evidence.Dialect.NoRefinements {
 		result = cty.UnknownVal(result.Type())

@@ -46,13 +46,18 @@ func (l *loop) run(s *scope, collection trace.Value) error {
 	if err := s.e.spend(len(items)*stepsPerItem, l.expr); err != nil {
 		return err
 	}
+	// An unavailable element of a set may equal another, which leaves one turn fewer.
+	mayMerge := collection.Type().IsSetType() && len(items) > 1
 	for _, item := range items {
-		inner := s.bind(l.expr.ValVar, item.Value)
+		before, inner := len(l.items), s.bind(l.expr.ValVar, item.Value)
 		if l.expr.KeyVar != "" {
 			inner = inner.bind(l.expr.KeyVar, item.Key)
 		}
 		if err := l.step(inner, item); err != nil && (!l.speculative || isLimit(err)) {
 			return err
+		}
+		if mayMerge && l.shape == trace.Sequence && len(l.items) > before && item.Value.Tainted() && len(s.e.Causes(item.Value.Need(trace.Whole))) == 0 {
+			l.items[before].Value = l.items[before].Value.Doubt()
 		}
 	}
 	if l.expr.Group {

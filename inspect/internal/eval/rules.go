@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -45,9 +44,13 @@ type causes struct {
 func (s *scope) follow(at hclsyntax.Expression, r rule, args []trace.Value) ([]trace.Need, trace.Value) {
 	handled := 0
 	c := causes{afford: func(items int) bool {
-		if handled += items; handled > maxRuleItems {
-			_ = s.e.exceed(at.Range(), fmt.Sprintf("a function handles more than the limit of %d partly unknown elements", maxRuleItems))
+		if handled += items; handled > maxItems {
+			_ = s.e.tooMany(at) // The Evaluator keeps the error.
 			return false
+		}
+		if handled > maxItems/8 {
+			// So many are rare, except in a blow-up, which starts afresh after each limit.
+			items *= stepsPerHeapedItem
 		}
 		return s.e.spend(items, at) == nil
 	}}
@@ -57,7 +60,7 @@ func (s *scope) follow(at hclsyntax.Expression, r rule, args []trace.Value) ([]t
 		c.needs = trace.Wholly(slices.DeleteFunc(slices.Clone(args), trace.Value.IsKnown)...)
 	}
 	if len(c.needs) == 0 && model.IsKnown() {
-		c.needs = trace.Wholly(args...)
+		c.needs = trace.Wholly(doubtAll(args, slices.ContainsFunc(args, trace.Value.Tainted))...)
 	}
 	return c.needs, model
 }
@@ -100,7 +103,7 @@ func exact(items []trace.Item) bool {
 // certain counts the items that are sure to be there.
 func certain(items []trace.Item) (n int) {
 	for _, item := range items {
-		if !item.Doubtful {
+		if !item.Doubtful && !item.Value.Doubted() {
 			n++
 		}
 	}
@@ -199,7 +202,12 @@ func chunklist(c *causes, args []trace.Value) trace.Value {
 	items := c.items(args[0], trace.Keys)
 	size, known := c.number(args[1])
 	if !known || size <= 0 || !exact(items) {
-		return sequence([]trace.Item{trace.Loose(sequence(items), false)})
+		// Each item is in some chunk, with who knows what else.
+		for i, item := range items {
+			chunk := []trace.Item{trace.Loose(item.Value, false), trace.Loose(trace.Plain(cty.DynamicVal), true)}
+			items[i] = trace.Loose(sequence(chunk), item.Doubtful)
+		}
+		return sequence(items)
 	}
 	var chunks []trace.Item
 	for chunk := range slices.Chunk(items, size) {
@@ -248,7 +256,7 @@ func setproduct(c *causes, args []trace.Value) trace.Value {
 	return sequence(product)
 }
 
-// doubtAll is for a function whose result is empty if one argument is, as an unavailable one may be.
+// doubtAll is for a result that an unavailable argument may settle alone, as by being empty.
 func doubtAll(args []trace.Value, unsure bool) []trace.Value {
 	doubted := make([]trace.Value, len(args))
 	for i, arg := range args {
