@@ -48,6 +48,11 @@ func (s *scope) call(expr *hclsyntax.FunctionCallExpr) (trace.Value, error) {
 }
 
 func (s *scope) apply(expr *hclsyntax.FunctionCallExpr, args []trace.Value) (trace.Value, error) {
+	result, err := s.invoke(expr, args)
+	return s.e.consult(FunctionName(expr), args, result, err)
+}
+
+func (s *scope) invoke(expr *hclsyntax.FunctionCallExpr, args []trace.Value) (trace.Value, error) {
 	name := FunctionName(expr)
 	switch name {
 	case "timestamp", "uuid", "bcrypt":
@@ -68,6 +73,12 @@ func (s *scope) apply(expr *hclsyntax.FunctionCallExpr, args []trace.Value) (tra
 	}
 	if value, ok := shortcut(name, args); ok {
 		return value, nil
+	}
+	if value, ok := s.sliceOfUnavailable(name, args); ok {
+		return value, nil
+	}
+	if name == "toset" && len(args) == 1 && crowded(args[0]) {
+		return s.via(crowdedSet(args[0], cty.Set(cty.DynamicPseudoType)), trace.Call, expr, nil, true), nil
 	}
 	op := callOperation(name)
 	result, err := s.run(expr, op, bare(args)...)
@@ -115,34 +126,6 @@ func (s *scope) explainCall(expr *hclsyntax.FunctionCallExpr, result cty.Value, 
 }
 
 func partlyKnown(v trace.Value) bool { return v.Explained() && v.IsKnown() }
-
-// shortcut reads one element, or the length, without cty's walk over the whole
-// collection, which in a loop over that collection would take quadratic time.
-func shortcut(name string, args []trace.Value) (trace.Value, bool) {
-	if len(args) == 0 || !args[0].IsKnown() || args[0].IsNull() || args[0].IsMarked() || args[0].Type().IsSetType() {
-		return trace.Value{}, false
-	}
-	collection, shape := args[0], trace.ShapeOf(args[0].Type())
-	if name == "length" && len(args) == 1 && shape != trace.Shapeless {
-		return trace.Plain(cty.NumberIntVal(int64(collection.LengthInt()))), true
-	}
-	if len(args) < 2 || args[1].IsMarked() {
-		return trace.Value{}, false
-	}
-	key, known := addr.KeyOf(args[1].Value)
-	position, isNumber := key.Int()
-	switch {
-	case known && name == "lookup" && shape == trace.Mapping:
-		element, found := collection.Index(key)
-		if !found && len(args) == 3 && collection.Type().IsObjectType() {
-			return args[2], true
-		}
-		return element, found
-	case known && name == "element" && shape == trace.Sequence && isNumber && position >= 0 && collection.LengthInt() > 0:
-		return collection.Index(addr.IntKey(position % collection.LengthInt()))
-	}
-	return trace.Value{}, false
-}
 
 func (e *Evaluator) timestamp() cty.Value { return cty.StringVal(e.now.UTC().Format(time.RFC3339)) }
 

@@ -15,6 +15,13 @@ func convertTo(value trace.Value, ty cty.Type, defaults *typeexpr.Defaults, turn
 	if ty == cty.DynamicPseudoType || defaults == nil && value.Type().Equals(ty) {
 		return value
 	}
+	if ty.IsSetType() && crowded(value) {
+		set := crowdedSet(value, ty)
+		if turn != nil {
+			set = set.Via(*turn)
+		}
+		return set
+	}
 	attempt := func(value trace.Value) (trace.Value, bool) {
 		given := value.Value
 		if defaults != nil {

@@ -46,6 +46,7 @@ type Evidence struct {
 	History        History
 	Workspace      string
 	Dialect        Dialect
+	Oracle         Oracle
 }
 
 // Evaluator evaluates one configuration against one set of evidence. It is not

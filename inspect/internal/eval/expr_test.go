@@ -272,6 +272,10 @@ func TestUnavailableValuesRaiseNoFalseAlarm(t *testing.T) {
 		{`try(var.map.a, $u)`, ""},
 		{`can([var.any.name, $u])`, ""},
 		{`try($m, {})`, "u v"},
+		{`try(flatten([thing.u.parts[*].inner]), [])`, "u.parts"},
+		{`[for zone in slice(data.thing.unread.names, 0, 2) : $u]`, "u"},
+		{`toset([for i in range(600) : "${i}${$u}"])`, "u"},
+		{`length([for x in toset([for i in range(600) : "${i}${$u}"]) : 1])`, ""},
 		{`templatestring(var.text, { a = $u })`, ""},
 	} {
 		e, value := exprValue(t, c.expr)

@@ -92,6 +92,9 @@ func (m *Module) Value(decl *config.Decl) trace.Value {
 
 // Instance returns the value of one instance of a resource, provider or module call.
 func (m *Module) Instance(decl *config.Decl, key addr.Key) trace.Value {
+	if oracle := m.e.evidence.Oracle; oracle != nil && decl.IsResource() {
+		return oracle.Resource(m, decl, key, func() trace.Value { return m.resource(decl, key) })
+	}
 	return m.remember(slot{decl, key, oneInstance}, func() trace.Value {
 		switch decl.Kind {
 		case addr.Call:

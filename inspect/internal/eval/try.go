@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"slices"
+
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
@@ -41,7 +43,8 @@ func (t trial) mayFail() bool {
 	}
 	reference, ok := t.arg.(*hclsyntax.ScopeTraversalExpr)
 	if !ok {
-		return true
+		// Doubt alone, as about a type that we lack, is no reason to fail.
+		return slices.ContainsFunc(t.e.Possible(t.value.Need(trace.Whole)), trace.Route.Unavailable)
 	}
 	value, path, err := t.resolve(reference)
 	for ; err == nil && len(path) > 0; path = path[1:] {

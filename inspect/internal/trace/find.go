@@ -34,6 +34,9 @@ func (f *Finder) certain(needs []Need) *search {
 	return s
 }
 
+// Possible is Certain with the origins that matter only on an assumption.
+func (f *Finder) Possible(needs ...Need) []Route { return f.search(needs, doubtful).routes() }
+
 // Causes returns the certain origins that are unknown to Terraform too. With
 // none, Terraform may well know the value.
 func (f *Finder) Causes(needs ...Need) []Route {
@@ -48,7 +51,7 @@ func (f *Finder) Explain(needs ...Need) []Route {
 	if causes := slices.DeleteFunc(slices.Clone(certain), Route.Unavailable); len(causes) > 0 {
 		return causes
 	}
-	possible := f.search(needs, doubtful).routes()
+	possible := f.Possible(needs...)
 	if causes := slices.DeleteFunc(slices.Clone(possible), Route.Unavailable); len(causes) > 0 {
 		for i := range causes {
 			causes[i].Doubtful = true
