@@ -111,21 +111,3 @@ func (r *root) fullReport(result *analysis.Result) *report.Report {
 	full.Unknowns = unknowns
 	return full
 }
-
-// repositoryDir is dir relative to the top of its repository, or "." outside one.
-func repositoryDir(dir string) string {
-	dir, err := filepath.Abs(dir)
-	if err == nil {
-		dir, err = filepath.EvalSymlinks(dir)
-	}
-	for top := dir; err == nil; top = filepath.Dir(top) {
-		if _, missing := os.Lstat(filepath.Join(top, ".git")); missing == nil {
-			inside, _ := filepath.Rel(top, dir)
-			return filepath.ToSlash(inside)
-		}
-		if top == filepath.Dir(top) {
-			break
-		}
-	}
-	return "."
-}

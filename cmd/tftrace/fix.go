@@ -1,5 +1,103 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"syscall"
 
-func (a *app) fixCommand() *cobra.Command { return &cobra.Command{Use: "fix"} }
+	"github.com/spf13/cobra"
+
+	"github.com/tftrace/tftrace/inspect"
+)
+
+func (a *app) fixCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "fix [--write] [flags] [DIR]",
+		Short: "Print, or apply, patches proven by a real plan",
+		Long: `Try mechanical repairs in a scratch copy, against the same state, and print a
+diff of those that keep every instance and argument and make the plan succeed.
+Installed modules are never edited. What is not proven is only advice: see tftrace plan.`,
+		Example: `  tftrace fix
+  tftrace fix envs/prod > fix.diff && git apply fix.diff
+  tftrace fix --write -var-file=prod.tfvars`,
+		Args: cobra.MaximumNArgs(1),
+	}
+	var options inspect.Options
+	addRunFlags(command.Flags(), &options)
+	write := command.Flags().Bool("write", false, "change the files, all or none, instead of printing a diff")
+	partial := command.Flags().Bool("partial", false, "offer the patches even if the plan still fails with them")
+	command.RunE = a.action(func(ctx context.Context, args []string) error {
+		if err := checkVariables(&options); err != nil {
+			return err
+		}
+		status := a.progress()
+		options.Progress = status.show
+		patch, err := inspect.Fix(ctx, dirArgument(args), options)
+		if status.clear(); err != nil {
+			return err
+		}
+		return a.offer(patch, *write, *partial)
+	})
+	return command
+}
+
+func (a *app) offer(patch *inspect.Patch, write, partial bool) error {
+	for _, left := range patch.Unfixed {
+		a.say("no patch: " + left)
+	}
+	switch {
+	case len(patch.Fixes) == 0 && len(patch.Unfixed) == 0:
+		a.say("nothing to fix")
+		return nil
+	case len(patch.Fixes) == 0:
+		a.say("no patch could be proven; `tftrace plan` gives advice")
+		return nil
+	case !patch.Plans && !partial:
+		a.say("some findings have a patch, but the plan would still fail, so it is not fully proven; --partial offers it anyway")
+		return nil
+	}
+	for _, fix := range patch.Fixes {
+		if a.say("proven: " + fix.Title); fix.Cost != "" {
+			a.say("  cost: " + fix.Cost)
+		}
+	}
+	if !write {
+		return a.printDiff(patch)
+	}
+	if err := patch.Write(); err != nil {
+		return err
+	}
+	a.say("written; review the changes, and commit them")
+	return nil
+}
+
+func (a *app) printDiff(patch *inspect.Patch) error {
+	diff, dir, err := patch.Diff()
+	if err != nil {
+		return fmt.Errorf("%w; apply the patch with --write instead", err)
+	}
+	if _, isTerminal := terminalWidth(a.stdout); isTerminal {
+		// Only a file or a pipe needs the exact bytes; a terminal would obey escapes in them.
+		diff = printableLines(diff)
+	}
+	if _, err := io.WriteString(a.stdout, diff); err != nil && !errors.Is(err, syscall.EPIPE) {
+		return fmt.Errorf("printing the diff: %w", err)
+	}
+	here, hereErr := os.Stat(".")
+	if there, err := os.Stat(dir); err != nil || hereErr != nil || !os.SameFile(here, there) {
+		a.say("apply it with --write, or with `git apply` in " + dir)
+	}
+	return nil
+}
+
+func printableLines(text string) string {
+	var lines strings.Builder
+	for line := range strings.Lines(text) {
+		lines.WriteString(printable(strings.TrimRight(line, "\r\n")) + "\n")
+	}
+	return lines.String()
+}
