@@ -1,0 +1,198 @@
+package main_test
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tftrace/tftrace/fixtures"
+)
+
+// cost is what one command took. The memory is its own process's, not its children's.
+type cost struct {
+	wall   time.Duration
+	peakMB float64
+}
+
+var peakLine = regexp.MustCompile(`VmHWM:\s*(\d+) kB`)
+
+func measure(b *testing.B, dir string, status int, program string, args ...string) cost {
+	b.Helper()
+	var stderr strings.Builder
+	cmd := exec.CommandContext(b.Context(), program, args...)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, io.Discard, &stderr
+	var took cost
+	started, done := time.Now(), make(chan struct{})
+	if err := cmd.Start(); err != nil {
+		b.Fatal(err)
+	}
+	go func() {
+		_ = cmd.Wait()
+		took.wall = time.Since(started)
+		close(done)
+	}()
+	// The kernel's own count at exit would include Terraform's.
+	for ticks := time.Tick(5 * time.Millisecond); ; {
+		select {
+		case <-ticks:
+			text, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", cmd.Process.Pid))
+			if match := peakLine.FindSubmatch(text); match != nil {
+				kB, _ := strconv.ParseFloat(string(match[1]), 64)
+				took.peakMB = kB / 1024
+			}
+		case <-done:
+			if cmd.ProcessState.ExitCode() != status {
+				b.Fatalf("%s %v exited %d: %s", program, args, cmd.ProcessState.ExitCode(), &stderr)
+			}
+			return took
+		}
+	}
+}
+
+func median(costs []cost) cost {
+	slices.SortFunc(costs, func(a, b cost) int { return int(a.wall - b.wall) })
+	return costs[len(costs)/2]
+}
+
+// fleet has ten modules, each with a tenth of the instances, half of which read the other half.
+func fleet(instances int) map[string]string {
+	main := `resource "terraform_data" "network" {}` + "\n"
+	for i := range 10 {
+		main += fmt.Sprintf("module \"cell%d\" {\n  source = \"./cell\"\n  network = terraform_data.network.id\n}\n", i)
+	}
+	return map[string]string{"main.tf": main, "cell/main.tf": fmt.Sprintf(`
+variable "network" { type = string }
+locals { tags = { team = "web", network = var.network } }
+resource "terraform_data" "host" {
+  count = %d
+  input = merge(local.tags, { name = "host-${count.index}" })
+}
+resource "terraform_data" "record" {
+  for_each = { for i, host in terraform_data.host : "record-${i}" => host.id }
+  input    = "${each.key}=${each.value}"
+}`, instances/20)}
+}
+
+// savePlan initialises dir, and returns the path of its plan as JSON.
+func savePlan(b *testing.B, dir string) string {
+	b.Helper()
+	saved := filepath.Join(b.TempDir(), "saved")
+	fixtures.Run(b, dir, "terraform", "init", "-input=false")
+	fixtures.Run(b, dir, "terraform", "plan", "-input=false", "-out="+saved)
+	return filepath.Join(fixtures.Write(b, map[string]string{"plan.json": fixtures.Run(b, dir, "terraform", "show", "-json", saved)}), "plan.json")
+}
+
+// BenchmarkAgainstTerraform reports each command's median time as a multiple of
+// `terraform plan -out` plus `terraform show -json`, run in turn with it.
+// TFTRACE_BENCH_ROOT adds a root module of your own.
+func BenchmarkAgainstTerraform(b *testing.B) {
+	roots := map[string]string{
+		"1000 instances": fixtures.Write(b, fleet(1000)),
+		"small AWS root": fixtures.Load(b, "plan-aws-blocks-and-tags").LayOut(b, "terraform"),
+	}
+	if own := os.Getenv("TFTRACE_BENCH_ROOT"); own != "" {
+		roots["own root"] = own
+	}
+	binary, terraform := os.Getenv(binaryVariable), fixtures.Tool(b, "terraform")
+	for _, name := range slices.Sorted(maps.Keys(roots)) {
+		b.Run(name, func(b *testing.B) {
+			dir, saved := roots[name], filepath.Join(b.TempDir(), "saved")
+			commands := [][]string{{"plan"}, {"explain", "--plan", savePlan(b, dir)}, {"check"}}
+			measure(b, dir, 0, binary, "plan") // Warms the schema cache.
+			costs := map[string][]cost{}
+			for b.Loop() {
+				plan := measure(b, dir, 0, terraform, "plan", "-input=false", "-out="+saved)
+				show := measure(b, dir, 0, terraform, "show", "-json", saved)
+				costs["baseline"] = append(costs["baseline"], cost{wall: plan.wall + show.wall})
+				for _, args := range commands {
+					costs[args[0]] = append(costs[args[0]], measure(b, dir, 0, binary, args...))
+				}
+			}
+			baseline := median(costs["baseline"]).wall.Seconds()
+			b.ReportMetric(baseline, "baseline-s")
+			for _, args := range commands {
+				b.ReportMetric(median(costs[args[0]]).wall.Seconds()/baseline, args[0]+"-x")
+			}
+		})
+	}
+}
+
+func BenchmarkMemoryAt10000Instances(b *testing.B) {
+	dir := fixtures.Write(b, fleet(10_000))
+	fixtures.Run(b, dir, "terraform", "init", "-input=false")
+	for b.Loop() {
+		b.ReportMetric(measure(b, dir, 0, os.Getenv(binaryVariable), "plan", "--format", "json").peakMB, "peak-MB")
+	}
+}
+
+func repeated(n int, block func(i int) string) string {
+	var text strings.Builder
+	for i := range n {
+		text.WriteString(block(i) + "\n")
+	}
+	return text.String()
+}
+
+// BenchmarkGrowth reports how many times the time and memory grow when one dimension grows ten times.
+func BenchmarkGrowth(b *testing.B) {
+	const source, sink = `resource "terraform_data" "source" {}` + "\n", `resource "terraform_data" "sink" { for_each = toset(local.ids) }` + "\n"
+	check := func(b *testing.B, files map[string]string) (string, []string) {
+		return fixtures.Write(b, files), []string{"check"}
+	}
+	for _, dimension := range []struct {
+		name         string
+		size, status int
+		prepare      func(b *testing.B, size int) (dir string, args []string)
+	}{
+		{"instances", 1000, 0, func(b *testing.B, size int) (string, []string) {
+			dir := fixtures.Write(b, fleet(size))
+			return dir, []string{"explain", "--plan", savePlan(b, dir)}
+		}},
+		{"modules", 1000, 2, func(b *testing.B, size int) (string, []string) {
+			calls := repeated(size, func(i int) string {
+				return fmt.Sprintf("module \"m%d\" {\n  source = \"./m\"\n  id = terraform_data.source.id\n}", i)
+			})
+			return check(b, map[string]string{"main.tf": source + calls, "m/main.tf": "variable \"id\" {}\nlocals { ids = [var.id] }\n" + sink})
+		}},
+		{"origins", 1000, 2, func(b *testing.B, size int) (string, []string) {
+			origins := fmt.Sprintf("resource \"terraform_data\" \"origin\" { count = %d }\nlocals { ids = terraform_data.origin[*].id }\n", size)
+			return check(b, map[string]string{"main.tf": origins + sink})
+		}},
+		{"chain depth", 1000, 2, func(b *testing.B, size int) (string, []string) {
+			links := repeated(size, func(i int) string { return fmt.Sprintf("l%d = lower(local.l%d)", i, i+1) })
+			return check(b, map[string]string{"main.tf": source + sink + fmt.Sprintf("locals {\nids = [local.l0]\n%sl%d = terraform_data.source.id\n}\n", links, size)})
+		}},
+		{"cycle members", 1000, 2, func(b *testing.B, size int) (string, []string) {
+			return check(b, map[string]string{"main.tf": repeated(size, func(i int) string {
+				return fmt.Sprintf(`resource "terraform_data" "r%d" { input = terraform_data.r%d.id }`, i, (i+1)%size)
+			})})
+		}},
+		{"log bytes", 5 << 20, 2, func(b *testing.B, size int) (string, []string) {
+			const noise = "2026-01-05T09:14:07.1234567Z npm http fetch GET 200 left-pad 12ms (cache hit)\n"
+			log := strings.Repeat(noise, size/len(noise)) + "Error: Cycle: local.a, local.b\n"
+			return fixtures.Write(b, map[string]string{"main.tf": "locals {\na = local.b\nb = local.a\n}\n", "job.log": log}), []string{"explain", "--log", "job.log"}
+		}},
+	} {
+		b.Run(dimension.name, func(b *testing.B) {
+			smallDir, smallArgs := dimension.prepare(b, dimension.size)
+			largeDir, largeArgs := dimension.prepare(b, 10*dimension.size)
+			var small, large []cost
+			for b.Loop() {
+				small = append(small, measure(b, smallDir, dimension.status, os.Getenv(binaryVariable), smallArgs...))
+				large = append(large, measure(b, largeDir, dimension.status, os.Getenv(binaryVariable), largeArgs...))
+			}
+			b.ReportMetric(median(large).wall.Seconds(), "large-s")
+			b.ReportMetric(median(large).wall.Seconds()/median(small).wall.Seconds(), "time-x")
+			b.ReportMetric(median(large).peakMB/median(small).peakMB, "memory-x")
+		})
+	}
+}
