@@ -82,8 +82,8 @@ resource "terraform_data" "record" {
 }`, instances/20)}
 }
 
-// savePlan initialises dir, and returns the path of its plan as JSON.
-func savePlan(b *testing.B, dir string) string {
+// planAsJSON initialises dir, and returns the path of its plan as JSON.
+func planAsJSON(b *testing.B, dir string) string {
 	b.Helper()
 	saved := filepath.Join(b.TempDir(), "saved")
 	fixtures.Run(b, dir, "terraform", "init", "-input=false")
@@ -106,7 +106,7 @@ func BenchmarkAgainstTerraform(b *testing.B) {
 	for _, name := range slices.Sorted(maps.Keys(roots)) {
 		b.Run(name, func(b *testing.B) {
 			dir, saved := roots[name], filepath.Join(b.TempDir(), "saved")
-			commands := [][]string{{"plan"}, {"explain", "--plan", savePlan(b, dir)}, {"check"}}
+			commands := [][]string{{"plan"}, {"explain", "--plan", planAsJSON(b, dir)}, {"check"}}
 			measure(b, dir, 0, binary, "plan") // Warms the schema cache.
 			costs := map[string][]cost{}
 			for b.Loop() {
@@ -155,7 +155,7 @@ func BenchmarkGrowth(b *testing.B) {
 	}{
 		{"instances", 1000, 0, func(b *testing.B, size int) (string, []string) {
 			dir := fixtures.Write(b, fleet(size))
-			return dir, []string{"explain", "--plan", savePlan(b, dir)}
+			return dir, []string{"explain", "--plan", planAsJSON(b, dir)}
 		}},
 		{"modules", 1000, 2, func(b *testing.B, size int) (string, []string) {
 			calls := repeated(size, func(i int) string {
