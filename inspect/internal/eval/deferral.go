@@ -52,13 +52,19 @@ func (m *Module) pendingChanges(decl *config.Decl) []trace.Route {
 		return routes
 	}
 	m.pending[decl] = nil
-	for _, wait := range m.e.waitsOf(m.Config, decl) {
-		var hops []*trace.Hop
-		for _, route := range m.changing(wait.To.Object) {
-			if hops == nil {
-				hops = waitHops(wait.Edges(), m.Addr.Instance(decl.Symbol, addr.NoKey), len(decl.Conditions) > 0)
-			}
-			route.Hops = hops
+	data := m.Addr.Instance(decl.Symbol, addr.NoKey)
+	for _, ways := range m.e.waitsOf(m.Config, decl) {
+		changing := m.changing(ways[0].To.Object)
+		if len(changing) == 0 {
+			continue
+		}
+		// Removing only one way to a resource would leave the read put off.
+		hops, asides := waitHops(ways[0].Edges(), data, len(decl.Conditions) > 0), []*trace.Hop(nil)
+		for _, way := range ways[1:] {
+			asides = append(asides, waitHops(way.Edges(), data, len(decl.Conditions) > 0)...)
+		}
+		for _, route := range changing {
+			route.Hops, route.Asides = hops, asides
 			routes = append(routes, route)
 		}
 	}
@@ -66,43 +72,39 @@ func (m *Module) pendingChanges(decl *config.Decl) []trace.Route {
 	return routes
 }
 
-// waitsOf leads to the managed resources whose changes put off a read. They
-// are those that it names, in depends_on or anywhere else, and those that its
+// waitsOf lists the ways to each managed resource whose changes put off a read.
+// They are those that it names, in depends_on or anywhere else, and those that its
 // modules' depends_on name. A module or named value in depends_on stands for
 // everything behind it, and so does every reference if the read has conditions.
-func (e *Evaluator) waitsOf(module *config.Module, decl *config.Decl) []*refgraph.Route {
+func (e *Evaluator) waitsOf(module *config.Module, decl *config.Decl) [][]*refgraph.Route {
 	object := module.Addr.Object(decl.Symbol)
 	routes, ok := e.waits[object]
 	if ok {
 		return routes
 	}
-	var named, transitive []*refgraph.Edge
-	sort := func(edge *refgraph.Edge) {
-		if edge.To.IsResource() {
-			named = append(named, edge)
-		} else if edge.Kind == refgraph.DependsOn {
-			transitive = append(transitive, edge)
-		}
-	}
-	own := e.Graph.From(refgraph.Node{Object: object})
-	for _, edge := range own {
-		sort(edge)
-	}
+	first := slices.Clone(e.Graph.From(refgraph.Node{Object: object}))
 	for m := module; m.Parent != nil; m = m.Parent {
 		for _, edge := range e.Graph.From(refgraph.Node{Object: m.Parent.Addr.Object(m.Call.Symbol)}) {
 			if edge.Kind == refgraph.DependsOn {
-				sort(edge)
+				first = append(first, edge)
 			}
 		}
 	}
-	if len(decl.Conditions) > 0 {
-		transitive = append(transitive, own...)
-	}
-	seen := map[refgraph.Node]bool{}
-	for _, route := range append(e.Graph.Reach(named, func(*refgraph.Route) bool { return false }), e.Graph.Reach(transitive, refgraph.Everywhere)...) {
-		if route.To.Kind == addr.Managed && !seen[route.To] {
-			seen[route.To], routes = true, append(routes, route)
+	position := map[refgraph.Node]int{}
+	for _, edge := range first {
+		transitive := len(decl.Conditions) > 0 && edge.From.Object == object || edge.Kind == refgraph.DependsOn && !edge.To.IsResource()
+		for _, route := range e.Graph.Reach([]*refgraph.Edge{edge}, func(*refgraph.Route) bool { return transitive }) {
+			if route.To.Kind != addr.Managed {
+				continue
+			}
+			if _, ok := position[route.To]; !ok {
+				position[route.To], routes = len(routes), append(routes, nil)
+			}
+			routes[position[route.To]] = append(routes[position[route.To]], route)
 		}
+	}
+	for _, ways := range routes {
+		slices.SortStableFunc(ways, func(a, b *refgraph.Route) int { return len(a.Edges()) - len(b.Edges()) })
 	}
 	e.waits[object] = routes
 	return routes

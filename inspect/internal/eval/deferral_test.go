@@ -1,6 +1,9 @@
 package eval_test
 
-import "testing"
+import (
+	"slices"
+	"testing"
+)
 
 func TestDeferralNamesWhatTerraformWaitsFor(t *testing.T) {
 	t.Parallel()
@@ -55,5 +58,23 @@ resource "terraform_data" "own" { count = var.make }` + read("in", known) + read
 		}
 		s.wantDeferral(address, want)
 		s.withoutPlan().wantDeferral(address, want)
+	}
+}
+
+func TestDeferralShowsEveryWayToAChange(t *testing.T) {
+	s := newScene(t, map[string]string{"main.tf": `resource "terraform_data" "named" { input = "main.tf" }
+data "local_file" "twice" {
+  filename   = terraform_data.named.input
+  depends_on = [terraform_data.named]
+}`})
+	m, decl, at := s.find(s.evaluator(), "data.local_file.twice")
+	var lines []int
+	for _, route := range m.Deferral(decl, at.Key).Routes {
+		for _, hop := range slices.Concat(route.Hops, route.Asides) {
+			lines = append(lines, hop.Range().Start.Line)
+		}
+	}
+	if !slices.Equal(lines, []int{3, 4}) {
+		t.Errorf("the hops are on lines %v, want 3 and 4", lines)
 	}
 }

@@ -62,7 +62,7 @@ type Evaluator struct {
 	root      *Module
 	names     map[hclsyntax.Expression][]string
 	templates map[string]hclsyntax.Expression
-	waits     map[addr.Object][]*refgraph.Route
+	waits     map[addr.Object][][]*refgraph.Route
 	gaps      map[addr.Object]bool
 
 	steps, instances int
@@ -76,7 +76,7 @@ func New(tree *config.Tree, graph *refgraph.Graph, evidence Evidence) *Evaluator
 		Tree: tree, Graph: graph, evidence: evidence, now: time.Now(),
 		functions: &hcl.EvalContext{Functions: funcs.Table(tree.Dir)},
 		names:     map[hclsyntax.Expression][]string{}, templates: map[string]hclsyntax.Expression{},
-		waits: map[addr.Object][]*refgraph.Route{}, gaps: map[addr.Object]bool{},
+		waits: map[addr.Object][][]*refgraph.Route{}, gaps: map[addr.Object]bool{},
 	}
 	if evidence.Plan != nil && !evidence.Plan.Time.IsZero() {
 		e.now = evidence.Plan.Time
