@@ -27,7 +27,6 @@ func (r *root) analyseSource() (*analysis.Result, error) {
 	if r.inputsErr != nil {
 		return nil, r.inputsErr
 	}
-	r.Targets, r.Destroying = r.flags.Targets, r.flags.Destroy
 	for _, problem := range r.Tree.Problems {
 		r.Errors = append(r.Errors, joblog.Error{
 			Summary: problem.Summary, Detail: problem.Detail, File: problem.Subject.Filename, Line: problem.Subject.Start.Line,

@@ -47,6 +47,9 @@ func (r *root) withSaved(ctx context.Context, saved Saved, use func(*analysis.Re
 		}
 		analysed := r.analyse()
 		analysed.NoticeStalePlan()
+		if r.Outcome == report.NotPlanned && r.Evidence.Plan != nil {
+			r.inferOutcome(analysed)
+		}
 		return use(analysed)
 	}
 	if saved.PlanFile == "" {
@@ -73,7 +76,6 @@ func (r *root) withSaved(ctx context.Context, saved Saved, use func(*analysis.Re
 }
 
 func (r *root) addSaved(saved Saved, planJSON []byte) error {
-	r.Targets, r.Destroying = r.flags.Targets, r.flags.Destroy
 	if saved.Log != nil {
 		if err := r.addLog(saved.Log); err != nil {
 			return err
@@ -111,10 +113,18 @@ func (r *root) addSavedPlan(p *plan.Plan) error {
 		r.Outcome = report.PlanFailed
 	} else if !p.SaysIfErrored {
 		r.Outcome = report.NotPlanned
-		r.notices = append(r.notices, "A plan from this version does not record whether it failed.")
 	}
 	r.addPlan(p)
 	return nil
+}
+
+// inferOutcome is for a plan from a version that does not record whether it failed.
+func (r *root) inferOutcome(analysed *analysis.Result) {
+	r.Outcome = report.PlanFailed
+	if !slices.ContainsFunc(analysed.Findings, func(f *analysis.Finding) bool { return f.Severity == report.Error }) {
+		r.Outcome = report.PlanSucceeded
+		analysed.Notice("A plan from this version does not record whether it failed. Nothing in it shows that it did.")
+	}
 }
 
 func (r *root) addLog(reader io.Reader) error {

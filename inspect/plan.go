@@ -72,7 +72,6 @@ func (r *root) withPlan(ctx context.Context, use func(*terraform.Session) error)
 
 func (r *root) addOutcome(ctx context.Context, session *terraform.Session, outcome *terraform.Outcome) {
 	r.Outcome, r.AllErrors, r.Graph = report.PlanSucceeded, true, outcome.Graph
-	r.Destroying = r.flags.Destroy
 	for _, diagnostic := range outcome.Diagnostics {
 		if diagnostic.Severity == tfjson.DiagnosticSeverityError {
 			r.Errors = append(r.Errors, joblog.FromDiagnostic(diagnostic))

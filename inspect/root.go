@@ -38,7 +38,7 @@ func openRoot(dir string, options Options) (*root, error) {
 	}
 	r := &root{options: options, flags: flags, evidence: []report.Evidence{report.FromSource}}
 	r.tool.Tofu = strings.Contains(filepath.Base(options.Binary), terraform.OpenTofu)
-	r.Outcome = report.NotPlanned
+	r.Outcome, r.Targets, r.Destroying = report.NotPlanned, flags.Targets, flags.Destroy
 	r.Narrowed = len(flags.Targets)+len(flags.Excludes) > 0 || flags.Destroy || flags.RefreshOnly
 	r.Evidence.Workspace = terraform.Workspace(dir)
 	r.Evidence.Schemas = schema.NewSet(dir, schemaCache(), nil)

@@ -70,8 +70,11 @@ func TestSecretsStayOut(t *testing.T) {
 		"-var that does not parse":  {source: `variable "token" { type = list(string) }`, args: []string{"-var", "token=" + canary + "()"}, says: "error"},
 		"postcondition":             {source: plain + postcondition("var.token", "self.input"), tfvars: tfvars, says: "Got"},
 		"postcondition in capitals": {source: plain + postcondition("var.token", "upper(self.input)"), tfvars: tfvars, says: "Got"},
-		"function error":            {source: plain + `output "n" { value = tonumber(var.token) }`, tfvars: tfvars, says: "cannot convert"},
-		"function error on a part":  {source: plain + `output "n" { value = tonumber(split("-", var.token)[1]) }`, tfvars: tfvars, says: "cannot convert"},
+		"computed message": {
+			source: strings.Replace(validated, `"The token ${var.token} is too long."`, `format("Too long: %s.", upper(var.token))`, 1), tfvars: tfvars, says: "is computed",
+		},
+		"function error":           {source: plain + `output "n" { value = tonumber(var.token) }`, tfvars: tfvars, says: "cannot convert"},
+		"function error on a part": {source: plain + `output "n" { value = tonumber(split("-", var.token)[1]) }`, tfvars: tfvars, says: "cannot convert"},
 		"state": {
 			before: `resource "terraform_data" "checked" { input = "` + canary + `" }`,
 			source: strings.Replace(postcondition(`"new"`, "self.input"), "lifecycle {", "lifecycle {\nignore_changes = [input]", 1), says: "Got",

@@ -40,3 +40,10 @@ func TestOlderVersionIsRefused(t *testing.T) {
 	tftrace(t, dir, "plan", "--binary", binary).exits(t, 1).says(t, "Terraform 1.2.0", "needs Terraform 1.3", "--binary")
 	equal(t, "files", userFiles(t, dir), map[string]string{"main.tf": healthy})
 }
+
+func TestSavedPlanThatDoesNotRecordFailure(t *testing.T) {
+	t.Parallel()
+	binary, dir := fixtures.Tool(t, "terraform-1.5.7"), root(t, `resource "terraform_data" "only" {}`)
+	fixtures.Run(t, dir, binary, "plan", "-out=saved")
+	tftrace(t, dir, "explain", "--binary", binary, "--plan", "saved").exits(t, 0).says(t, "1 to create", "does not record whether it failed")
+}

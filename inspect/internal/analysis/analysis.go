@@ -148,7 +148,7 @@ func (r *Result) add(kind report.Kind, f *Finding) *Finding {
 	} else if f.Decl != nil && f.Location == nil {
 		f.Location = r.locate(f.Decl.Header)
 	}
-	f.Traces = r.traces(f.Routes)
+	f.Traces = r.traces(f.Routes, kind == report.UnknownCount || kind == report.UnknownForEach)
 	r.Findings, r.added[identity{f.Attr, f.Subject}] = append(r.Findings, f), true
 	return f
 }
@@ -204,6 +204,10 @@ func (r *Result) Gaps() {
 		if slices.Sort(names[gap.kind]); len(names[gap.kind]) > 0 {
 			r.Notice(fmt.Sprintf(gap.notice, List(names[gap.kind], 3)))
 		}
+	}
+	if len(r.Tree.Problems) > 0 && r.Outcome == report.PlanSucceeded {
+		at := r.Tree.Problems[0].Subject
+		r.Notice(fmt.Sprintf("tftrace cannot read %s:%d, which Terraform accepts, so findings may be missing.", at.Filename, at.Start.Line))
 	}
 	if err := r.Eval.Limit(); err != nil {
 		r.Notice("Tracing stopped at a limit: " + err.Error() + ".")

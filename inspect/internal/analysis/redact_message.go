@@ -23,12 +23,13 @@ func (r *Result) maskInterpolations(e joblog.Error, text string) string {
 	}
 	trailer := ruleReference.FindString(text)
 	message := strings.TrimSuffix(text, trailer)
-	unwrapped, most := strings.Join(strings.Fields(message), ""), -1
+	unwrapped, most, computed := strings.Join(strings.Fields(message), ""), -1, false
 	for _, m := range r.Tree.Modules {
 		for _, decl := range m.Decls {
 			for _, attr := range decl.Conditions {
 				template, ok := attr.Expr.(*hclsyntax.TemplateExpr)
-				if !ok || !strings.HasSuffix(attr.Name, ".error_message") {
+				isMessage := strings.HasSuffix(attr.Name, ".error_message")
+				if computed = computed || isMessage && !ok; !ok || !isMessage {
 					continue
 				}
 				// Of the messages that fit, the one with most words is the one.
@@ -37,6 +38,10 @@ func (r *Result) maskInterpolations(e joblog.Error, text string) string {
 				}
 			}
 		}
+	}
+	if most < 0 && computed {
+		// Made by format() or the like, it has no words that are surely its own.
+		message = config.Mask + " (the message is computed, and may hold values)"
 	}
 	return message + trailer
 }

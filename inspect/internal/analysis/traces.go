@@ -21,14 +21,19 @@ var originKinds = [...]report.OriginKind{
 	trace.PendingChange: report.OriginPendingChange, trace.Unavailable: report.OriginUntraced,
 }
 
-func (r *Result) traces(routes []trace.Route) []report.Trace {
+// traces shows routes. Making a set loses nothing unless keys are wanted.
+func (r *Result) traces(routes []trace.Route, keysWanted bool) []report.Trace {
 	traces := make([]report.Trace, len(routes))
 	for i, route := range routes {
 		hops, turned := make([]report.Hop, 0, len(route.Hops)+len(route.Asides)), false
 		for _, hop := range endingAtAttribute(route) {
 			shown := r.hop(hop)
-			// Of several losses, the one nearest the symptom is the one to undo.
-			shown.TurningPoint, turned = hop.Turning && !turned, turned || hop.Turning
+			if !keysWanted && (shown.Name == "toset()" || hop.Kind == trace.Conversion) {
+				shown.Note = ""
+			} else {
+				// Of several losses, the one nearest the symptom is the one to undo.
+				shown.TurningPoint, turned = hop.Turning && !turned, turned || hop.Turning
+			}
 			if n := len(hops); n == 0 || hops[n-1].Name != shown.Name || hops[n-1].Location != shown.Location {
 				hops = append(hops, shown)
 			}

@@ -58,14 +58,14 @@ func (r *Result) leaves(at addr.Instance, path addr.Path, value trace.Value, fin
 	address := at.String()
 	// The keys of a sensitive map are part of the secret, unless the source shows them.
 	secret := func(collection trace.Value, key addr.Key) bool {
-		return collection.IsMarked() && key.IsName() && !r.Tree.Shows(key.Name())
+		return collection.IsMarked() && key.IsName() && !r.Evidence.Plan.HasAttribute(key.Name()) && !r.Tree.Shows(key.Name())
 	}
 	value.Leaves(secret, func(leaf addr.Path, value trace.Value) {
 		routes := find(value.Need(trace.Whole))
 		if len(routes) == 0 {
 			routes = stopAt(at, "", "is unknown for a reason that its source does not show")
 		}
-		unknowns = append(unknowns, report.Unknown{Address: address, Attribute: append(slices.Clip(path), leaf...).String(), Traces: r.traces(routes)})
+		unknowns = append(unknowns, report.Unknown{Address: address, Attribute: append(slices.Clip(path), leaf...).String(), Traces: r.traces(routes, false)})
 	})
 	return unknowns
 }

@@ -132,7 +132,7 @@ func (r *Result) demanded(at addr.Instance, path addr.Path, need trace.Need) []r
 		return r.leaves(at, path, need.Value, r.Eval.Explain)
 	}
 	if routes := r.Eval.Explain(need); len(routes) > 0 {
-		return []report.Unknown{{Address: at.String(), Attribute: path.String(), Traces: r.traces(routes)}}
+		return []report.Unknown{{Address: at.String(), Attribute: path.String(), Traces: r.traces(routes, true)}}
 	}
 	return nil
 }
