@@ -99,6 +99,10 @@ func TestLogs(t *testing.T) {
 	const fragment = `The "for_each" value depends on resource attributes that cannot be determined
 until apply, so Terraform cannot predict how many instances will be created.`
 	explain(failing, fragment).exits(t, 2).finds(t, failure)
+	// Without a schema, only Terraform's verdict shows that the argument is a set.
+	explain(`resource "aws_subnet" "a" {}
+resource "aws_lb" "web" { subnets = [aws_subnet.a.id] }
+resource "aws_eip" "each" { for_each = aws_lb.web.subnets }`, fragment).says(t, `"approximate": true`).finds(t, "unknown_for_each aws_eip.each <- aws_subnet.a.id")
 	explain(failing, "npm ERR! missing script\nError: Process completed with exit code 1.\n").exits(t, 0).says(t, "no Terraform error").finds(t)
 	explain(failing, "").exits(t, 1).says(t, "2>&1")
 

@@ -53,18 +53,15 @@ var unknownKinds = map[joblog.Class]report.Kind{
 // verdict outranks ours: if we find the value known, we try knowing less.
 func (r *Result) explainUnknown(e joblog.Error) {
 	sites, located := r.sitesOf(e)
-	older, distrustful := r.Evidence, r.Evidence
-	older.Dialect, distrustful.DistrustInputs = eval.OldestDialect, true
-	attempts := []func() *eval.Evaluator{
-		func() *eval.Evaluator { return r.Eval },
-		func() *eval.Evaluator { return eval.New(r.Tree, r.Eval.Graph, older) },
-	}
-	if !r.AllErrors {
-		attempts = append(attempts, func() *eval.Evaluator { return eval.New(r.Tree, r.Eval.Graph, distrustful) })
-	}
+	opaque, older, distrustful := r.Evidence, r.Evidence, r.Evidence
+	opaque.OpaqueArguments, older.Dialect, distrustful.DistrustInputs = true, eval.OldestDialect, !r.AllErrors
 	var best []*Finding
-	for _, attempt := range attempts {
-		if found := strongest(sites, attempt()); len(found) > 0 && (best == nil || !found[0].Routes[0].Unavailable()) {
+	for i, evidence := range []eval.Evidence{r.Evidence, opaque, older, distrustful} {
+		evaluator := r.Eval
+		if i > 0 {
+			evaluator = eval.New(r.Tree, r.Eval.Graph, evidence)
+		}
+		if found := strongest(sites, evaluator); len(found) > 0 && (best == nil || !found[0].Routes[0].Unavailable()) {
 			best = found
 		}
 		if len(best) > 0 && !best[0].Routes[0].Unavailable() {

@@ -43,10 +43,13 @@ type Evidence struct {
 	// DistrustInputs makes every root variable unavailable, for a run whose own
 	// values were evidently not the ones we have.
 	DistrustInputs bool
-	History        History
-	Workspace      string
-	Dialect        Dialect
-	Oracle         Oracle
+	// OpaqueArguments supposes that an argument with an unknown part comes back from
+	// its provider wholly unknown, as a set's length and many providers' maps do.
+	OpaqueArguments bool
+	History         History
+	Workspace       string
+	Dialect         Dialect
+	Oracle          Oracle
 }
 
 // Evaluator evaluates one configuration against one set of evidence. It is not

@@ -138,6 +138,8 @@ func (p prediction) argument(item trace.Item, body *config.Body, block *tfjson.S
 	case !written && block != nil && block.NestedBlocks[name] != nil && !ty.IsMapType():
 		// JSON syntax shows no difference between an object and a block.
 		value = alignBlocks(trace.Sequence, value)
+	case !written && p.e.evidence.OpaqueArguments && partlyKnown(value):
+		return trace.Veil(cty.DynamicVal, func() ([]trace.Need, trace.Value) { return trace.Wholly(value.Doubt()), value })
 	case !written:
 		// A provider does not keep what Terraform had worked out about an unknown.
 		if value.Explained() {
