@@ -141,7 +141,7 @@ func (a alert) advice() []string {
 	}
 	fixes, _ := capped(unique(story{symptom: a.symptom, sequel: sequel{because: causes}}.ownFixes(), fixKey), maxFixes)
 	for i, f := range fixes {
-		lines = append(lines, f.label(i)+": "+f.Title)
+		lines = append(lines, offer{Fix: f, alternative: i > 0}.label(itself)+": "+f.Title)
 		lines = append(lines, f.Commands...)
 	}
 	return lines

@@ -162,17 +162,38 @@ func thinned(all []step, limit int) []step {
 	return kept
 }
 
-// marks are the hops of a step that deserve pointing at: those with a remark,
-// or else the last, which leads on. A step that ends a branch always marks its last.
-func (s step) marks(ends bool) []Hop {
-	var marks []Hop
+// mark is a hop that deserves pointing at.
+type mark struct {
+	Hop
+	// inner is the unknown reference inside it, if it spans more than that.
+	inner *Hop
+}
+
+// marks are the hops of a step that have a remark, and its last, which leads on.
+func (s step) marks() []mark {
+	var marks []mark
 	for i, h := range s.hops {
-		if h.remark() != "" || i == len(s.hops)-1 && (ends || len(marks) == 0) {
-			marks = append(marks, h)
+		n := len(marks)
+		switch {
+		case h.remark() == "" && n > 0 && marks[n-1].holds(h):
+			if !h.holds(marks[n-1].Hop) {
+				marks[n-1].inner = &s.hops[i]
+			}
+		case h.remark() != "" || i == len(s.hops)-1:
+			marks = append(marks, mark{Hop: h})
 		}
 	}
 	return marks
 }
+
+// holds reports whether h spans all of other, which is on the same line.
+func (h Hop) holds(other Hop) bool {
+	a, b := h.Location.Excerpt, other.Location.Excerpt
+	return a != nil && b != nil && a.From <= b.From && b.To <= a.To
+}
+
+// reference is the narrowest hop that the mark points at.
+func (m mark) reference() *Hop { return cmp.Or(m.inner, &m.Hop) }
 
 func (h Hop) remark() string {
 	if h.TurningPoint {

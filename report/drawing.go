@@ -115,13 +115,13 @@ func (g *drawing) chain(subject int, c chain) figure {
 	return f
 }
 
-// step draws a source line as its turning point, or else as the hop that leads on.
+// step draws a source line as the reference at its turning point, or else as the hop that leads on.
 func (g *drawing) step(s step, origin Origin) int {
 	hop, kind := s.hops[len(s.hops)-1], roleHop
 	var remarks []string
-	for _, h := range s.hops {
+	for _, h := range s.marks() {
 		if h.TurningPoint {
-			hop, kind = h, roleEdit
+			hop, kind = *h.reference(), roleEdit
 		}
 		if h.remark() != "" {
 			remarks = append(remarks, h.remark())

@@ -49,6 +49,8 @@ type htmlNode struct {
 
 type htmlFix struct {
 	Label string `json:"label"`
+	// Apply is the command that applies Diff.
+	Apply string `json:"apply,omitempty"`
 	Fix
 }
 
@@ -109,8 +111,12 @@ func (b htmlBuilder) story(s story) htmlItem {
 	if s.Cycle != nil {
 		item.Verb = "waits for"
 	}
-	for i, f := range s.fixes {
-		item.Fixes = append(item.Fixes, htmlFix{capitalized(f.label(i)), f})
+	for _, o := range s.fixes {
+		fix := htmlFix{Label: capitalized(o.label(itself)), Fix: o.Fix}
+		if o.Diff != "" {
+			fix.Apply = fixCommand(s.Root, "--write")
+		}
+		item.Fixes = append(item.Fixes, fix)
 	}
 	return b.finish(s.Root, g, item)
 }

@@ -57,7 +57,7 @@ func renderMarkdown(r *Report, o Options) string {
 	} else {
 		b.add("### tftrace: " + r.verdict())
 		all = newStories(r.Findings, m.detail)
-		extras = slices.Concat([]string{m.notices(r.Roots)}, m.lesserStories(all), m.overviews(newOverviews(r)))
+		extras = slices.Concat([]string{m.notices(r.Roots)}, m.lesserStories(r, all), m.overviews(newOverviews(r)))
 	}
 	b.room -= omissionBytes
 	dropped, complete := m.addStories(&b, all.main)
@@ -122,7 +122,7 @@ func (m markdownPage) in(root string) string {
 	return ""
 }
 
-func (m markdownPage) lesserStories(all stories) []string {
+func (m markdownPage) lesserStories(r *Report, all stories) []string {
 	fold := func(summary string, stories []story) string {
 		switch {
 		case len(stories) == 0:
@@ -132,7 +132,7 @@ func (m markdownPage) lesserStories(all stories) []string {
 		}
 		symptoms := symptomsOf(stories)
 		shown, hidden := capped(symptoms, maxOriginRows)
-		items := mapped(shown, m.mention)
+		items := mapped(shown, func(s *symptom) string { return s.qualified(m.mention(s)) })
 		if hidden > 0 {
 			items = append(items, fmt.Sprintf("and %d more", countFindings(symptoms[len(shown):])))
 		}
@@ -140,7 +140,7 @@ func (m markdownPage) lesserStories(all stories) []string {
 	}
 	return []string{
 		fold(count(countFindings(symptomsOf(all.ignored)), "finding")+" accepted by tftrace:ignore", all.ignored),
-		fold(harmlessReads(all.harmless), all.harmless),
+		fold(r.otherReads(all.harmless), all.harmless),
 	}
 }
 

@@ -20,7 +20,7 @@ func (m markdownPage) story(s story) string {
 	if drawing != "" && s.Cycle == nil {
 		drawing = gfm.Details("Drawing", drawing)
 	}
-	return paragraphs(m.headline(s.symptom), m.symptom(s.symptom), m.siblings(s.siblings),
+	return paragraphs(m.headline(s.symptom), m.symptom(s.symptom), m.siblings(s.symptom, s.siblings),
 		m.sequel(s.sequel), drawing, m.fixes(s))
 }
 
@@ -72,7 +72,7 @@ func (m markdownPage) quote(root string, at *Location) string {
 }
 
 func (m markdownPage) mention(s *symptom) string {
-	return words(m.place(s.Root, s.Location), gfm.Code(s.name())) + s.qualified("")
+	return words(m.place(s.Root, s.Location), gfm.Code(s.name()))
 }
 
 func (m markdownPage) chain(root string, c chain) string {
@@ -106,13 +106,18 @@ func (m markdownPage) steps(root string, steps []step) []string {
 		if s.skipped > 0 {
 			items = append(items, "_"+count(s.skipped, "more line")+"_")
 		}
-		item := m.quote(root, s.location())
+		marks := s.marks()
+		unknown := marks[len(marks)-1].reference()
+		item := m.quote(root, &unknown.Location)
 		if s.location().source() == "" {
 			item = words(item, codeList(s.names()))
 		}
-		for _, h := range s.hops {
+		for _, h := range marks {
 			if remark := gfm.Prose(h.remark()); remark != "" {
 				item += "<br>↳ " + strings.Replace(remark, turningPoint, "**"+turningPoint+"**", 1)
+			}
+			if h.inner != nil && h.inner.Name != "" {
+				item += "; the unknown part is " + gfm.Code(h.inner.Name)
 			}
 		}
 		items = append(items, item)
@@ -141,9 +146,10 @@ func (m markdownPage) cycle(root string, c *Cycle) string {
 		}
 		items = append(items, item)
 	}
-	blocks = append(blocks, bullets(items))
 	if len(items) == 0 {
 		blocks = append(blocks, noWholeLoop)
+	} else {
+		blocks = append(blocks, "The loop:", bullets(items))
 	}
 	if c.Phase == PhaseApply {
 		blocks = append(blocks, applyPhase)
@@ -163,15 +169,15 @@ func (m markdownPage) cycle(root string, c *Cycle) string {
 	return paragraphs(blocks...)
 }
 
-func (m markdownPage) siblings(siblings []*symptom) string {
+func (m markdownPage) siblings(first *symptom, siblings []*symptom) string {
 	if len(siblings) == 0 {
 		return ""
 	}
 	if m.detail == full {
 		return m.continuations("same cause", siblings)
 	}
-	shown, hidden := capped(siblings, maxNames)
-	items := mapped(shown, m.mention)
+	shown, hidden := capped(siblings, maxSiblings)
+	items := mapped(shown, func(s *symptom) string { return s.beside(first, m.mention(s)) })
 	if hidden > 0 {
 		items = append(items, fmt.Sprintf("and %d more", countFindings(siblings[len(shown):])))
 	}
@@ -197,37 +203,45 @@ func (m markdownPage) sequel(q sequel) string {
 }
 
 func (m markdownPage) fixes(s story) string {
-	if len(s.fixes) == 0 {
-		return ""
-	}
-	var others []string
-	for i, f := range s.fixes[1:] {
-		others = append(others, markdownFix(f, i+1))
+	var best, others, separate []string
+	for _, o := range s.fixes {
+		switch text := markdownOffer(s.Root, o); {
+		case o.alternative:
+			others = append(others, text)
+		case len(o.only) > 0:
+			separate = append(separate, text)
+		default:
+			best = append(best, text)
+		}
 	}
 	if s.hiddenFixes > 0 {
-		others = append(others, gfm.Prose(moreFixes(s.hiddenFixes)))
+		others = append(others, gfm.Prose(moreFixes(s.hiddenFixes)+verboseHint))
 	}
-	if len(others) == 0 {
-		return markdownFix(s.fixes[0], 0)
+	if len(others) > 0 {
+		best = append(best, gfm.Details("Other ways out", paragraphs(others...)))
 	}
-	return paragraphs(markdownFix(s.fixes[0], 0), gfm.Details("Other ways out", paragraphs(others...)))
+	return paragraphs(append(best, separate...)...)
 }
 
-func markdownFix(f Fix, position int) string {
-	blocks := []string{"**" + capitalized(f.label(position)) + ":** " + gfm.Prose(f.Title), markdownLines(f.Detail)}
-	if f.Cost != "" {
-		blocks = append(blocks, "_Cost:_ "+gfm.Prose(f.Cost))
+func markdownOffer(root string, o offer) string {
+	title := "**" + capitalized(o.label(gfm.Code)) + ":** " + gfm.Prose(o.Title)
+	if o.repeated {
+		return title + asAbove
 	}
-	if len(f.Commands) > 0 {
-		blocks = append(blocks, gfm.Fence("sh", strings.Join(f.Commands, "\n")))
+	blocks := []string{title, markdownLines(o.Detail)}
+	if o.Cost != "" {
+		blocks = append(blocks, "_Cost:_ "+gfm.Prose(o.Cost))
+	}
+	if len(o.Commands) > 0 {
+		blocks = append(blocks, gfm.Fence("sh", strings.Join(o.Commands, "\n")))
 	}
 	switch {
-	case len(f.Diff) > maxDiffBytes:
-		blocks = append(blocks, "The patch is too long to show: `tftrace fix` prints it.")
-	case f.Diff != "":
-		blocks = append(blocks, gfm.Fence("diff", f.Diff), "Apply it with `tftrace fix --write`.")
-	case f.Code != "":
-		blocks = append(blocks, gfm.Fence("hcl", f.Code))
+	case len(o.Diff) > maxDiffBytes:
+		blocks = append(blocks, "The patch is too long to show: "+gfm.Code(fixCommand(root))+" prints it.")
+	case o.Diff != "":
+		blocks = append(blocks, gfm.Fence("diff", o.Diff), "Apply it with "+gfm.Code(fixCommand(root, "--write"))+".")
+	case o.Code != "":
+		blocks = append(blocks, gfm.Fence("hcl", o.Code))
 	}
 	return paragraphs(blocks...)
 }

@@ -39,7 +39,7 @@ func mermaid(s story) string {
 	b.WriteString("flowchart TD\n")
 	for _, id := range unique(ends, itself) {
 		n := g.nodes[id]
-		label := plain.KeepEnd(n.label, maxLabelWidth)
+		label := plain.KeepEnds(n.label, maxLabelWidth)
 		if n.at != nil && (n.role == roleHop || n.role == roleEdit) {
 			label += " at " + path.Base(n.at.place())
 		}

@@ -4,27 +4,20 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tftrace/tftrace/report/internal/keys"
 )
 
-const (
-	maxOriginRows = 15
-	maxChangeRows = 5
-	// maxLossRows applies to the actions that destroy something.
-	maxLossRows = 15
-	// maxDetailedRoots is the most roots whose tables a brief report shows.
-	maxDetailedRoots = 3
-)
+// maxDetailedRoots is the most roots whose tables a brief report shows.
+const maxDetailedRoots = 3
 
 // overview is what one root's plan does, and where its unknowns come from.
 type overview struct {
 	Root
 	findings []Finding
 	unknowns int
-	// origins are those that reach other values, the widest reach first.
+	// origins are those that reach other values, first those that reach the most arguments.
 	origins []originGroup
 	// idle are the unknowns that are their own origin and reach nothing.
 	idle []Unknown
@@ -35,12 +28,16 @@ type originGroup struct {
 	branch
 	reached []reach
 	values  int
+	// arguments are the values that are not outputs.
+	arguments []reach
 }
 
 // reach is one route from an origin to a value.
 type reach struct {
 	value string
-	trace Trace
+	// argument is the path inside a resource, and empty for an output.
+	argument string
+	trace    Trace
 }
 
 func newOverviews(r *Report) []overview {
@@ -67,20 +64,32 @@ func groupByOrigin(unknowns []Unknown) (origins []originGroup, idle []Unknown) {
 			continue
 		}
 		for _, t := range u.Traces {
-			reached, feeds[t.Origin.Ref] = append(reached, reach{u.name(), t}), true
+			reached, feeds[t.Origin.Ref] = append(reached, u.reachedBy(t)), true
 		}
 	}
 	idle = slices.DeleteFunc(idle, func(u Unknown) bool { return len(u.Traces) > 0 && feeds[u.Traces[0].Origin.Ref] })
 	origins = mapped(grouped(reached, func(r reach) string { return originKey(r.trace.Origin) }), func(group []reach) originGroup {
-		return originGroup{foldOrigins(mapped(group, reach.route)), group, len(unique(group, reach.name))}
+		values := unique(group, reach.name)
+		g := originGroup{branch: foldOrigins(mapped(group, reach.route)), reached: group, values: len(values)}
+		g.arguments = slices.DeleteFunc(values, func(r reach) bool { return r.argument == "" })
+		return g
 	})
-	slices.SortStableFunc(origins, func(a, b originGroup) int { return cmp.Compare(b.values, a.values) })
+	slices.SortStableFunc(origins, func(a, b originGroup) int {
+		return cmp.Or(cmp.Compare(len(b.arguments), len(a.arguments)), cmp.Compare(b.values, a.values))
+	})
 	return origins, idle
 }
 
 func (r reach) name() string  { return r.value }
 func (r reach) block() string { return keys.Strip(r.value) }
 func (r reach) route() Trace  { return r.trace }
+
+func (u Unknown) reachedBy(t Trace) reach {
+	if strings.HasPrefix(u.Address, "output.") {
+		return reach{value: u.name(), trace: t}
+	}
+	return reach{u.name(), u.Attribute, t}
+}
 
 func (u Unknown) name() string {
 	if u.Attribute == "" || strings.HasPrefix(u.Attribute, "[") {
@@ -112,7 +121,7 @@ func reachesOf(unknowns []Unknown) []reach {
 	var reached []reach
 	for _, u := range unknowns {
 		for _, t := range u.Traces {
-			reached = append(reached, reach{u.name(), t})
+			reached = append(reached, u.reachedBy(t))
 		}
 	}
 	return reached
@@ -148,49 +157,6 @@ func (o overview) changeTotals() string {
 	}), ", ")
 }
 
-// table is a summary that text and Markdown both draw.
-type table struct {
-	header []string
-	rows   [][]string
-}
-
-func (o overview) changeTable(d detail) table {
-	t := table{header: []string{"Action", "Count", "Resource"}}
-	for _, changes := range o.byAction() {
-		action, limit := changes[0].Action, maxChangeRows
-		if action == Destroy || action == Replace {
-			limit = maxLossRows
-		}
-		addresses := mapped(changes, func(c Change) string { return c.Address })
-		blocks, hidden := capped(grouped(addresses, keys.Strip), d.limit(limit))
-		left := len(changes)
-		for _, block := range blocks {
-			name, _ := keys.Fold(block)
-			t.rows = append(t.rows, []string{string(action), strconv.Itoa(len(block)), name})
-			left -= len(block)
-		}
-		if hidden > 0 {
-			t.rows = append(t.rows, []string{string(action), strconv.Itoa(left), "in " + count(hidden, "more block")})
-		}
-	}
-	return t
-}
-
-func (o overview) originTable(d detail) (t table, hidden int) {
-	t.header = []string{"Origin", "Reaches", "Such as"}
-	origins, hidden := capped(o.origins, d.limit(maxOriginRows))
-	for _, g := range origins {
-		name := g.origin.Ref
-		if g.origin.Kind == OriginUntraced {
-			name += " (untraced)"
-		} else if doubts := g.doubts(); doubts != "" {
-			name += " (" + doubts + ")"
-		}
-		t.rows = append(t.rows, []string{name, strconv.Itoa(g.values), g.reached[0].value})
-	}
-	return t, hidden
-}
-
 // unknownTotals introduces the table of origins.
 func (o overview) unknownTotals() string {
 	text := count(o.unknowns, "value") + " known after apply"
@@ -202,12 +168,6 @@ func (o overview) unknownTotals() string {
 	default:
 		return fmt.Sprintf("%s: %d that nothing else uses, the rest from %s", text, len(o.idle), count(len(o.origins), "origin"))
 	}
-}
-
-func rootTable(overviews []overview) table {
-	return table{[]string{"Root", "Plan", "Findings", "Changes"}, mapped(overviews, func(o overview) []string {
-		return []string{o.Dir, spaced(o.Outcome), cmp.Or(tally(o.findings), "none"), cmp.Or(o.changeTotals(), "-")}
-	})}
 }
 
 // tabulated reports whether the tables of this root, one of n, are worth their room.

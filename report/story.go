@@ -1,15 +1,13 @@
 package report
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 )
 
 const (
-	maxCauses = 4
-	maxFixes  = 4
-	maxNames  = 5
+	maxCauses   = 4
+	maxNames    = 5
+	maxSiblings = 10
 )
 
 // story is one problem told from end to end: a symptom, the others that share
@@ -18,7 +16,7 @@ type story struct {
 	*symptom
 	siblings []*symptom
 	sequel
-	fixes []Fix
+	fixes []offer
 	// hiddenFixes counts the fixes left out.
 	hiddenFixes int
 }
@@ -55,6 +53,7 @@ func newStories(findings []Finding, d detail) stories {
 	all.main = append(all.main, tell((*symptom).serious)...) // Findings that lead to each other.
 	all.ignored = tell(func(s *symptom) bool { return s.Ignored })
 	all.harmless = tell(func(*symptom) bool { return true })
+	markRepeats(slices.Concat(all.main, all.ignored, all.harmless))
 	return all
 }
 
@@ -120,65 +119,6 @@ func (q sequel) abridged(d detail) (near, middle, far []*symptom) {
 		return q.because, nil, nil
 	}
 	return q.because[:maxCauses/2], q.because[maxCauses/2 : n-maxCauses/2], q.because[n-maxCauses/2:]
-}
-
-// ownFixes are those of the story's first finding and of its causes, best first.
-func (s story) ownFixes() []Fix {
-	sources := append([]*symptom{s.symptom}, s.because...)
-	if s.Kind == ForcedReplacement {
-		slices.Reverse(sources) // Curing the first cause stops the whole cascade.
-	}
-	var fixes []Fix
-	for _, source := range sources {
-		fixes = append(fixes, source.Fixes...)
-	}
-	return fixes
-}
-
-// gatherFixes adds those of every other finding in the story, and puts proven ones first.
-func (s story) gatherFixes(d detail) (shown []Fix, hidden int) {
-	fixes := s.ownFixes()
-	// Other instances and siblings mostly repeat the advice under other names.
-	var variants []Fix
-	for _, source := range s.symptoms() {
-		for _, f := range source.instances {
-			for _, fix := range f.Fixes {
-				if d == full || fix.Verified {
-					fixes = append(fixes, fix)
-				} else {
-					variants = append(variants, fix)
-				}
-			}
-		}
-	}
-	fixes = unique(fixes, fixKey)
-	total := len(unique(append(variants, fixes...), fixKey))
-	slices.SortStableFunc(fixes, func(a, b Fix) int { return cmp.Compare(b.weight(), a.weight()) })
-	shown, _ = capped(fixes, d.limit(maxFixes))
-	return shown, total - len(shown)
-}
-
-func fixKey(f Fix) string {
-	return cmp.Or(f.Diff, f.Title+"\n"+strings.Join(f.Commands, "\n"))
-}
-
-func (f Fix) weight() int {
-	if f.Verified {
-		return 1
-	}
-	return 0
-}
-
-// label introduces the fix at position i of a story's fixes.
-func (f Fix) label(i int) string {
-	label := "or"
-	if i == 0 {
-		label = "fix"
-	}
-	if f.Verified {
-		label += ", proven by a plan"
-	}
-	return label
 }
 
 // symptoms lists all that the story tells for the first time.

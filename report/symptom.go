@@ -74,19 +74,12 @@ func originsKey(f *Finding) string {
 // originKey includes the place, to tell one call of timestamp() from another.
 func originKey(o Origin) string { return keys.Strip(o.Ref) + " " + o.Location.place() }
 
-// causeKey is equal for symptoms that one edit would cure: they have the same
-// origins, and become wholly unknown at the same place.
+// causeKey is equal for symptoms that have the same origins.
 func (s *symptom) causeKey() string {
 	if len(s.Traces) == 0 {
 		return symptomKey(s.Finding)
 	}
-	turn := ""
-	for _, h := range s.Traces[0].Hops {
-		if h.TurningPoint && s.Severity == Error {
-			turn = h.Location.place()
-		}
-	}
-	return fmt.Sprintln(s.Root, s.Severity, s.Ignored, turn, originsKey(s.Finding))
+	return fmt.Sprintln(s.Root, s.Severity, s.Ignored, originsKey(s.Finding))
 }
 
 func (s *symptom) traces() []Trace {
@@ -145,6 +138,14 @@ func (s *symptom) serious() bool { return !s.Ignored && s.Kind != DeferredRead }
 
 // label is the severity, with what qualifies it.
 func (f *Finding) label() string { return f.qualified(string(f.Severity)) }
+
+// beside qualifies word, unless the story's first finding has already said the same.
+func (s *symptom) beside(first *symptom, word string) string {
+	if s.Predicted == first.Predicted {
+		return word
+	}
+	return s.qualified(word)
+}
 
 func (f *Finding) qualified(word string) string {
 	switch {

@@ -36,7 +36,7 @@ func (p *textPage) report(r *Report) {
 	if hidden > 0 {
 		p.prose("", bold, "and "+count(hidden, "more problem")+", with "+someNames(symptomsOf(all.main[len(shown):]), itself)+verboseHint)
 	}
-	p.lesserStories(all)
+	p.lesserStories(r, all)
 	p.overviews(newOverviews(r))
 	p.basis(r.Roots)
 	if len(all.main) > 0 {
@@ -55,7 +55,7 @@ func (p *textPage) report(r *Report) {
 
 // calmVerdict never calls a failed plan ok, even if its findings are ignored.
 func (p *textPage) calmVerdict(r *Report) {
-	if slices.ContainsFunc(r.Roots, func(root Root) bool { return root.Outcome == PlanFailed }) {
+	if r.planFailed() {
 		p.prose("", caution, r.verdict())
 	} else {
 		p.labelled("", success, "ok", bold, r.verdict())
@@ -63,7 +63,7 @@ func (p *textPage) calmVerdict(r *Report) {
 	p.gap()
 }
 
-func (p *textPage) lesserStories(all stories) {
+func (p *textPage) lesserStories(r *Report, all stories) {
 	p.gap()
 	if p.detail == full {
 		for _, s := range slices.Concat(all.ignored, all.harmless) {
@@ -76,7 +76,7 @@ func (p *textPage) lesserStories(all stories) {
 			" accepted by tftrace:ignore: "+someNames(ignored, itself)+verboseHint)
 	}
 	if len(all.harmless) > 0 {
-		p.labelled("", accent, "note", unstyled, harmlessReads(all.harmless)+verboseHint)
+		p.labelled("", accent, "note", unstyled, r.otherReads(all.harmless)+verboseHint)
 	}
 	p.gap()
 }

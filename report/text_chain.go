@@ -32,9 +32,11 @@ func (l listing) branch(b branch) {
 	}
 	for i, s := range b.steps {
 		ends := i == len(b.steps)-1
-		pointers := s.pointers(ends)
+		pointers := s.pointers()
 		if last := &pointers[len(pointers)-1]; ends && last.remark == "" {
 			last.style, last.remark, origin.remark = origin.style, origin.remark, ""
+		} else if len(pointers) > 1 && last.remark == "" {
+			last.remark = "unknown" // Bare carets under a remark would seem to belong to it.
 		}
 		l.step(s, pointers)
 	}
@@ -43,7 +45,7 @@ func (l listing) branch(b branch) {
 		l.prose(l.indent, faint, "also reached through:")
 	}
 	for _, s := range b.asides {
-		l.step(s, s.pointers(false))
+		l.step(s, s.pointers())
 	}
 }
 
@@ -64,9 +66,12 @@ func (s step) names() []string {
 	return names
 }
 
-func (s step) pointers(ends bool) []pointer {
-	return mapped(s.marks(ends), func(h Hop) pointer {
+func (s step) pointers() []pointer {
+	return mapped(s.marks(), func(h mark) pointer {
 		p := pointer{excerpt: h.Location.Excerpt, style: bold, remark: h.remark()}
+		if h.inner != nil {
+			p.inner = h.inner.Location.Excerpt
+		}
 		if h.TurningPoint {
 			p.style = caution
 		}

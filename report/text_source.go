@@ -17,8 +17,10 @@ type listing struct {
 // pointer marks part of a source line with carets and a remark.
 type pointer struct {
 	excerpt *Excerpt
-	style   style
-	remark  string
+	// inner, if set, is the part of excerpt that gets the carets; the rest is underlined.
+	inner  *Excerpt
+	style  style
+	remark string
 }
 
 // listing sizes the gutter for places. One too long for it gets a line of its own.
@@ -58,6 +60,8 @@ func (l listing) source(at *Location, fallback string, pointers ...pointer) {
 		from, to := p.columns()
 		if last-first <= room-len("......") {
 			from, to = first, last
+		} else if to-from > room-len("......") {
+			from, to = p.focus()
 		}
 		// Pointers too far apart for one window each get their own.
 		text, shift := plain.Window(at.source(), from, to, room)
@@ -85,6 +89,18 @@ func (p pointer) columns() (from, to int) {
 	return plain.Width(before), plain.Width(before + marked)
 }
 
+// focus is the columns that get carets.
+func (p pointer) focus() (from, to int) {
+	return pointer{excerpt: cmp.Or(p.inner, p.excerpt)}.columns()
+}
+
+// underline draws the pointer between two columns of the source line.
+func (p pointer) underline(from, to int) string {
+	first, last := p.focus()
+	first, last = min(max(first, from), to), min(max(last, from), to)
+	return strings.Repeat("~", first-from) + strings.Repeat("^", last-first) + strings.Repeat("~", to-last)
+}
+
 func (l listing) carets(p pointer, shift, visible int) {
 	from, to := p.columns()
 	from, to = max(from-shift, 0), min(to-shift, visible)
@@ -92,7 +108,7 @@ func (l listing) carets(p pointer, shift, visible int) {
 		l.remark(p)
 		return
 	}
-	carets := l.margin() + spaces(from) + l.paint(p.style, strings.Repeat("^", to-from))
+	carets := l.margin() + spaces(from) + l.paint(p.style, p.underline(from+shift, to+shift))
 	room := l.width - plain.Width(carets) - 1
 	if need := plain.Width(p.remark); need > 0 && (need <= room || room >= l.width/2 && need <= 2*room && plain.LongestWord(p.remark) <= room) {
 		l.hang(carets+" ", l.margin()+spaces(to+1), p.style, p.remark)

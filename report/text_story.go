@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -9,7 +10,7 @@ func (p *textPage) story(s story) {
 	p.gap()
 	p.headline(s.symptom)
 	p.symptom(s.symptom)
-	p.siblings(s.siblings)
+	p.siblings(s.symptom, s.siblings)
 	p.sequel(s.sequel)
 	p.fixes(s)
 	p.gap()
@@ -48,7 +49,7 @@ func (p *textPage) location(at *Location, s style) {
 	}
 }
 
-func (p *textPage) siblings(siblings []*symptom) {
+func (p *textPage) siblings(first *symptom, siblings []*symptom) {
 	if p.detail == full {
 		for _, s := range siblings {
 			p.labelled("  ", s.Severity.style(), s.qualified("same cause"), bold, s.Summary)
@@ -60,14 +61,14 @@ func (p *textPage) siblings(siblings []*symptom) {
 		return
 	}
 	p.prose("  ", bold, sharedCause(siblings))
-	shown, hidden := capped(siblings, maxNames)
+	shown, hidden := capped(siblings, maxSiblings)
 	l := p.listing("    ", mapped(shown, func(s *symptom) string { return s.Location.place() }))
 	for _, s := range shown {
 		at := &Location{}
 		if s.Location != nil {
 			at.File, at.Line = s.Location.File, s.Location.Line
 		}
-		l.source(at, s.qualified(s.name()))
+		l.source(at, s.beside(first, s.name()))
 	}
 	if hidden > 0 {
 		p.prose("    ", faint, fmt.Sprintf("and %d more", countFindings(siblings[len(shown):]))+verboseHint)
@@ -96,26 +97,53 @@ func (p *textPage) sequel(q sequel) {
 }
 
 func (p *textPage) fixes(s story) {
-	for i, f := range s.fixes {
-		p.labelled("  ", success, f.label(i), unstyled, f.Title)
-		whole := i == 0 || p.detail == full
-		if whole {
-			p.prose("    ", unstyled, f.Detail)
-		}
-		if f.Cost != "" {
-			p.labelled("    ", faint, "cost", unstyled, f.Cost)
-		}
-		for _, command := range f.Commands {
-			p.line("    " + p.paint(bold, command))
-		}
-		if f.Diff != "" {
-			p.diff(f.Diff)
-		} else if whole && f.Code != "" {
-			p.code(f.Code)
-		}
+	common := slices.DeleteFunc(slices.Clone(s.fixes), func(o offer) bool { return len(o.only) > 0 })
+	for _, o := range common {
+		p.offer(s.Root, o)
 	}
+	var folded []string
 	if s.hiddenFixes > 0 {
-		p.prose("  ", faint, moreFixes(s.hiddenFixes))
+		folded = append(folded, moreFixes(s.hiddenFixes))
+	}
+	if slices.ContainsFunc(common, func(o offer) bool { return o.Cost != "" && !o.repeated && !p.showsCost(o) }) {
+		folded = append(folded, "what the alternatives cost")
+	}
+	if len(folded) > 0 {
+		p.prose("  ", faint, "not shown: "+strings.Join(folded, ", and ")+verboseHint)
+	}
+	for _, o := range s.fixes[len(common):] {
+		p.gap()
+		p.offer(s.Root, o)
+	}
+}
+
+func (p *textPage) explains(o offer) bool { return !o.alternative || p.detail == full }
+
+func (p *textPage) showsCost(o offer) bool {
+	return p.explains(o) || o.Diff != "" || o.weakensSecurity()
+}
+
+func (p *textPage) offer(root string, o offer) {
+	if o.repeated {
+		p.labelled("  ", success, o.label(itself), unstyled, o.Title+asAbove)
+		return
+	}
+	p.labelled("  ", success, o.label(itself), unstyled, o.Title)
+	if p.explains(o) {
+		p.prose("    ", unstyled, o.Detail)
+	}
+	if o.Cost != "" && p.showsCost(o) {
+		p.labelled("    ", faint, "cost", unstyled, o.Cost)
+	}
+	for _, command := range o.Commands {
+		p.line("    " + p.paint(bold, command))
+	}
+	if o.Diff != "" {
+		p.diff(o.Diff)
+		p.line("    apply it with: " + p.paint(bold, fixCommand(root, "--write")))
+		p.gap()
+	} else if p.explains(o) && o.Code != "" {
+		p.code(o.Code)
 	}
 }
 
@@ -139,5 +167,4 @@ func (p *textPage) diff(diff string) {
 		p.line("    " + p.paint(s, line))
 	}
 	p.gap()
-	p.prose("    ", faint, "apply it with: tftrace fix --write")
 }

@@ -174,3 +174,19 @@ func TestParseFormat(t *testing.T) {
 	_, err := report.ParseFormat("xml")
 	wantText(t, fmt.Sprint(err), `"xml"`, "text, markdown, json, html, sarif, github, gitlab")
 }
+
+func TestReadsAreHarmlessOnlyIfThePlanStands(t *testing.T) {
+	for outcome, times := range map[report.Outcome]int{report.PlanSucceeded: 1, report.PlanFailed: 0} {
+		r := newReport(outcome, finding(report.DeferredRead, "data.aws_ami.a", "data.aws_ami.a is read at apply", nil))
+		wantTimes(t, render(t, r, report.Text, report.Options{}), "no harm", times)
+	}
+}
+
+func TestALongConditionIsCutAroundItsUnknownReference(t *testing.T) {
+	known := strings.Repeat("var.on && ", 20)
+	r := newReport(report.PlanFailed, finding(report.UnknownCount, "aws_eip.e", "count is unknown", nil, computed("aws_vpc.v", "id",
+		turning(hop("main.tf", 1, "count = «"+known+"var.late» ? 1 : 0"), "this condition is unknown"),
+		hop("main.tf", 1, "count = "+known+"«var.late» ? 1 : 0"))))
+	wantText(t, render(t, r, report.Text, report.Options{}), "&& var.late ? 1 : 0\n", "~~~^^^^^^^^\n")
+	wantText(t, render(t, r, report.Markdown, report.Options{}), "&& var.late ? 1 : 0`", "the unknown part is `var.late`")
+}

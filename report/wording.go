@@ -11,6 +11,7 @@ import (
 // The sentences that more than one format uses.
 const (
 	verboseHint  = " (--verbose)"
+	asAbove      = ", as above"
 	applyPhase   = "The loop exists only in the order of this plan's create and destroy steps."
 	turningPoint = "turning point:"
 	idleValues   = "set at apply, and used by nothing else"
@@ -56,17 +57,26 @@ func sharedCause(siblings []*symptom) string {
 
 func moreFixes(n int) string {
 	if n == 1 {
-		return "1 more fix" + verboseHint
+		return "1 more fix"
 	}
-	return fmt.Sprintf("%d more fixes", n) + verboseHint
+	return fmt.Sprintf("%d more fixes", n)
 }
 
-func harmlessReads(harmless []story) string {
-	n := countFindings(symptomsOf(harmless))
-	if n == 1 {
-		return "1 data source is read at apply, which does no harm"
+// otherReads sums up the deferred reads that no finding leads to. It calls them
+// harmless only if nothing has failed, since an error without a trace may come from one.
+func (r *Report) otherReads(reads []story) string {
+	text := "1 data source is read at apply"
+	if n := countFindings(symptomsOf(reads)); n != 1 {
+		text = fmt.Sprintf("%d data sources are read at apply", n)
 	}
-	return fmt.Sprintf("%d data sources are read at apply, which does no harm", n)
+	if r.planFailed() || r.Fails(Error) {
+		return text
+	}
+	return text + ", which does no harm"
+}
+
+func (r *Report) planFailed() bool {
+	return slices.ContainsFunc(r.Roots, func(root Root) bool { return root.Outcome == PlanFailed })
 }
 
 // tally counts findings as in "1 error and 2 warnings". It leaves out notes and

@@ -56,6 +56,19 @@ func Strip(s string) string {
 	return strings.Join(text, "")
 }
 
+// Abridge writes [*] for each list of keys that Fold has made. A single key or range stays.
+func Abridge(s string) string {
+	text, keys := split(s)
+	var b strings.Builder
+	for i, key := range keys {
+		if _, err := strconv.Unquote(key); err != nil && strings.Contains(key, ",") {
+			key = "*"
+		}
+		fmt.Fprintf(&b, "%s[%s]", text[i], key)
+	}
+	return b.String() + text[len(text)-1]
+}
+
 // Fold writes addresses that Strip makes equal as one, such as a.b[0..2].id.
 // The result is exact if it names every address and no other. Fold needs at
 // least one address.

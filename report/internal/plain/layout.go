@@ -49,12 +49,14 @@ func LongestWord(s string) int {
 // KeepStart shortens s to width columns by dropping its end.
 func KeepStart(s string, width int) string { return ansi.Truncate(s, width, ellipsis) }
 
-// KeepEnd shortens s to width columns by dropping its start.
-func KeepEnd(s string, width int) string {
+// KeepEnds shortens s to width columns by dropping its middle. It keeps more of
+// the end, which in an address is the name.
+func KeepEnds(s string, width int) string {
 	if Width(s) <= width {
 		return s
 	}
-	return ellipsis + dropColumns(s, Width(s)-width+len(ellipsis))
+	start := strings.TrimRight(ansi.Truncate(s, (width-len(ellipsis))/3, ""), ".") + ellipsis
+	return start + strings.TrimLeft(dropColumns(s, Width(s)-width+Width(start)), ".")
 }
 
 // dropColumns drops at least n columns: one more if n splits a wide character.
