@@ -26,6 +26,7 @@ const (
 var version = ""
 
 func main() {
+	postponeCollection()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	// A closed pipe must fail the write, not kill us while Terraform holds a lock.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)

@@ -61,9 +61,7 @@ func (r *resource) computed(name string, unknown cty.Value, inferred bool) trace
 		origin.Kind, origin.Name = trace.DeferredRead, ""
 	}
 	if schema.IsTerraformData(r.at.Symbol) && name == "output" {
-		if input := r.given("input").Likely(); input.IsKnown() {
-			return trace.Foreseen(origin, unknown, input)
-		}
+		return trace.Echo(origin, unknown, r.given("input"))
 	}
 	return trace.From(origin, unknown)
 }

@@ -58,8 +58,8 @@ func (v Value) Shape() Shape {
 	case *heap:
 		return n.shape
 	case *source:
-		if n.likely != cty.NilVal {
-			return ShapeOf(n.likely.Type())
+		if n.likely() != cty.NilVal {
+			return ShapeOf(n.likely().Type())
 		}
 	case *choice:
 		return n.shape
@@ -112,10 +112,10 @@ func (v *veil) items() []Item {
 }
 
 func (s *source) items(v Value) []Item {
-	if s.likely == cty.NilVal || !s.likely.IsKnown() || s.likely.IsNull() || ShapeOf(s.likely.Type()) == Shapeless {
+	if s.likely() == cty.NilVal || !s.likely().IsKnown() || s.likely().IsNull() || ShapeOf(s.likely().Type()) == Shapeless {
 		return []Item{Loose(From(s.origin, cty.DynamicVal), s.origin.Kind == Unavailable || v.Doubted())}
 	}
-	likely, _ := s.likely.Unmark()
+	likely, _ := s.likely().Unmark()
 	return listItems(likely, func(_ addr.Key, element cty.Value) Value {
 		return Foreseen(s.origin, cty.UnknownVal(element.Type()), element)
 	})

@@ -56,8 +56,8 @@ func (v Value) likely() Value {
 func (s *source) presumed(unknown cty.Value) cty.Value {
 	isText := unknown.Type() == cty.String || unknown.Type() == cty.DynamicPseudoType
 	switch {
-	case s.likely != cty.NilVal:
-		return s.likely
+	case s.likely() != cty.NilVal:
+		return s.likely()
 	case isText && s.origin.generated():
 		return Token(s.origin.Ref())
 	case isText:

@@ -66,9 +66,9 @@ func reshapeUnknown(result cty.Value, model Value, turn *Hop, depth int) Value {
 			return Wholly(model), model
 		}).turned(turn)
 	case ShapeOf(to) == Shapeless || to.Equals(from):
-	case isSource && s.likely != cty.NilVal:
-		if likely, err := convert.Convert(s.likely, to); err == nil {
-			model.why = &source{s.origin, likely}
+	case isSource && s.likely() != cty.NilVal:
+		if likely, err := convert.Convert(s.likely(), to); err == nil {
+			model.why = &source{origin: s.origin, foreseen: likely}
 		}
 	case veiled && depth > 0:
 		// Once the causes are known, the conversion applies to what they hide.

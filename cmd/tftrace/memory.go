@@ -1,0 +1,14 @@
+package main
+
+import (
+	"runtime"
+	"runtime/debug"
+)
+
+// postponeCollection lets the heap reach about 64 MB before the first garbage
+// collection, which most runs then never pay for. Later ones come as usual.
+func postponeCollection() {
+	usual := debug.SetGCPercent(1600)
+	// An object this size is not batched with others, so it goes in the first collection.
+	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+}
