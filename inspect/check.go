@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -12,20 +13,20 @@ import (
 // Check predicts, from source alone, what a first deployment of dir into an
 // empty environment would hit. It runs nothing.
 func Check(ctx context.Context, dir string, options Options) (*report.Report, error) {
-	r, err := openRoot(dir, options)
+	r, err := openRoot(ctx, dir, options)
 	if err != nil {
 		return nil, err
 	}
 	analysed, err := r.analyseSource()
-	if err != nil {
+	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return nil, err
 	}
 	return r.report(analysed), ctx.Err()
 }
 
 func (r *root) analyseSource() (*analysis.Result, error) {
-	if r.inputsErr != nil {
-		return nil, r.inputsErr
+	if err := cmp.Or(r.inputsErr, r.flagsErr); err != nil {
+		return nil, err
 	}
 	for _, problem := range r.Tree.Problems {
 		r.Errors = append(r.Errors, joblog.Error{

@@ -1,22 +1,17 @@
 package inspect
 
 import (
-	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/go-version"
 
-	"github.com/tftrace/tftrace/inspect/internal/addr"
 	"github.com/tftrace/tftrace/inspect/internal/analysis"
-	"github.com/tftrace/tftrace/inspect/internal/eval"
-	"github.com/tftrace/tftrace/inspect/internal/joblog"
 	"github.com/tftrace/tftrace/inspect/internal/plan"
 	"github.com/tftrace/tftrace/inspect/internal/terraform"
 	"github.com/tftrace/tftrace/inspect/internal/textfile"
@@ -29,7 +24,7 @@ func Explain(ctx context.Context, dir string, saved Saved, options Options) (res
 	if saved.PlanFile == "" && saved.Log == nil {
 		return nil, errors.New("nothing to explain: give a plan with --plan FILE, or a job's output with --log FILE")
 	}
-	r, err := openRoot(dir, options)
+	r, err := openRoot(ctx, dir, options)
 	if err != nil {
 		return nil, err
 	}
@@ -37,7 +32,7 @@ func Explain(ctx context.Context, dir string, saved Saved, options Options) (res
 		result = r.fullReport(analysed)
 		return nil
 	})
-	return result, err
+	return result, cmp.Or(ctx.Err(), err)
 }
 
 func (r *root) withSaved(ctx context.Context, saved Saved, use func(*analysis.Result) error) error {
@@ -90,13 +85,17 @@ func (r *root) addSaved(saved Saved, planJSON []byte) error {
 			return err
 		}
 	} else if len(r.Errors) == 0 {
-		r.notices = append(r.notices, "The log holds no Terraform error. To look for failures in the source instead, run `tftrace check`.")
+		r.notices = append(r.notices, "The log holds no Terraform error; one without a box, a file or an address cannot be told from another program's. To look for failures in the source instead, run `tftrace check`.")
 		r.Silent = true
 	}
 	if err := r.sourceProblem(); err != nil && len(r.Errors) == 0 && !r.Silent {
 		return fmt.Errorf("the checkout cannot be what was planned: %w", err)
 	}
-	return r.inputsErr
+	// A plan holds the variables that it was made with.
+	if r.Evidence.Plan != nil && len(r.Evidence.Plan.Variables) > 0 {
+		return r.flagsErr
+	}
+	return cmp.Or(r.inputsErr, r.flagsErr)
 }
 
 func (r *root) addSavedPlan(p *plan.Plan) error {
@@ -125,77 +124,4 @@ func (r *root) inferOutcome(analysed *analysis.Result) {
 		r.Outcome = report.PlanSucceeded
 		analysed.Notice("A plan from this version does not record whether it failed. Nothing in it shows that it did.")
 	}
-}
-
-func (r *root) addLog(reader io.Reader) error {
-	const planStart = `{"format_version":`
-	buffered := bufio.NewReader(reader)
-	// It would pass for a log without errors, even if the plan had failed.
-	if start, _ := buffered.Peek(len(planStart)); string(start) == planStart {
-		return errors.New("this is a saved plan, not a log: give it with --plan")
-	}
-	log, err := joblog.Parse(buffered)
-	if err != nil {
-		return err
-	}
-	v, _ := version.NewVersion(log.Version)
-	if err := r.setTool(log.Tool, v); err != nil {
-		return err
-	}
-	unit := r.ownUnit(log.Errors)
-	var others []string
-	for _, e := range log.Errors {
-		if e.Unit == unit || e.Unit == "" {
-			r.Errors = append(r.Errors, e)
-		} else if !slices.Contains(others, e.Unit) {
-			others = append(others, e.Unit)
-		}
-	}
-	if others != nil {
-		r.notices = append(r.notices, "The log also has errors in "+analysis.List(others, 3)+". Explain it again in each of those directories.")
-	}
-	if r.evidence = append(r.evidence, report.FromLog); len(r.Errors) > 0 {
-		r.Outcome = report.PlanFailed
-	}
-	r.Evidence.History = historyOf(log.In(unit), r.flags.Refresh != nil && !*r.flags.Refresh)
-	return nil
-}
-
-// ownUnit picks, from a log that covers several root modules, the one in hand:
-// by its directory's name, or else by the code that its errors quote.
-func (r *root) ownUnit(errors []joblog.Error) string {
-	dir, _ := filepath.Abs(r.Tree.Dir)
-	best, bestScore := "", -1
-	for _, e := range errors {
-		score := 0
-		if strings.HasSuffix(filepath.ToSlash(dir), path.Clean("/"+e.Unit)) {
-			score += 2
-		}
-		if file := r.Tree.File(e.File); file != nil && e.Matches(file.Text) {
-			score++
-		}
-		if e.Unit != "" && score > bestScore {
-			best, bestScore = e.Unit, score
-		}
-	}
-	return best
-}
-
-func historyOf(log joblog.Evidence, unrefreshed bool) eval.History {
-	history := eval.History{Fates: map[addr.Instance]eval.Fate{}, Partial: unrefreshed || len(log.Refreshed) > 0}
-	for at := range log.Refreshed {
-		// Only a log that lists the planned changes shows that this one has none.
-		if history.Fates[at] = eval.Unsure; len(log.Planned) > 0 {
-			history.Fates[at] = eval.Unchanged
-		}
-	}
-	for at := range log.Read {
-		history.Fates[at] = eval.Unchanged
-	}
-	for at, action := range log.Planned {
-		if history.Fates[at] = eval.Created; action == joblog.Update || action == joblog.Destroy {
-			history.Fates[at] = eval.Updated
-		}
-	}
-	return history
 }

@@ -3,7 +3,9 @@ package inspect
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
 
@@ -18,7 +20,7 @@ import (
 
 // Plan runs a plan in dir, after init if it needs one, and explains the result.
 func Plan(ctx context.Context, dir string, options Options) (result *report.Report, err error) {
-	r, err := openRoot(dir, options)
+	r, err := openRoot(ctx, dir, options)
 	if err != nil {
 		return nil, err
 	}
@@ -90,7 +92,9 @@ func (r *root) addOutcome(ctx context.Context, session *terraform.Session, outco
 	case outcome.Plan != nil:
 		r.addPlan(plan.New(outcome.Plan, outcome.Failed))
 	case !outcome.Failed:
-		r.notices = append(r.notices, "The plan succeeded, but could not be read back, so its unknown values are not traced.")
+		// Only the first line, since the rest of Terraform's message may quote values.
+		cause, _, _ := strings.Cut(fmt.Sprint(outcome.ShowError), "\n")
+		r.notices = append(r.notices, "The plan succeeded, but could not be read back, so replacements and unknown values are not traced: "+cause)
 		r.Evidence.History.Partial = true
 	case slices.ContainsFunc(r.Errors, func(e joblog.Error) bool { return e.Class == joblog.Cycle }):
 	default:

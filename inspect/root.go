@@ -1,6 +1,8 @@
 package inspect
 
 import (
+	"cmp"
+	"context"
 	"maps"
 	"os"
 	"path/filepath"
@@ -9,6 +11,7 @@ import (
 
 	"github.com/hashicorp/go-version"
 
+	"github.com/tftrace/tftrace/inspect/internal/addr"
 	"github.com/tftrace/tftrace/inspect/internal/analysis"
 	"github.com/tftrace/tftrace/inspect/internal/config"
 	"github.com/tftrace/tftrace/inspect/internal/eval"
@@ -27,22 +30,34 @@ type root struct {
 	tool     remedy.Tool
 	evidence []report.Evidence
 	notices  []string
-	// inputsErr is why a variable could not be read. Where Terraform runs, it says so itself.
-	inputsErr error
+	// These say why a variable or a target could not be read. Where Terraform runs, it says so itself.
+	inputsErr, flagsErr error
 }
 
-func openRoot(dir string, options Options) (*root, error) {
+func openRoot(ctx context.Context, dir string, options Options) (*root, error) {
 	flags, err := options.flags().WithEnvironment(os.Environ())
 	if err != nil {
 		return nil, err
 	}
 	r := &root{options: options, flags: flags, evidence: []report.Evidence{report.FromSource}}
 	r.tool.Tofu = strings.Contains(filepath.Base(options.Binary), terraform.OpenTofu)
-	r.Outcome, r.Targets, r.Destroying = report.NotPlanned, flags.Targets, flags.Destroy
+	r.Outcome, r.Destroying, r.Evidence.Done = report.NotPlanned, flags.Destroy, ctx.Done()
+	r.Targets, r.Excludes = r.addresses(flags.Targets), r.addresses(flags.Excludes)
 	r.Narrowed = len(flags.Targets)+len(flags.Excludes) > 0 || flags.Destroy || flags.RefreshOnly
 	r.Evidence.Workspace = terraform.Workspace(dir)
 	r.Evidence.Schemas = schema.NewSet(dir, schemaCache(), nil)
 	return r, r.load(dir)
+}
+
+func (r *root) addresses(texts []string) []addr.Instance {
+	var instances []addr.Instance
+	for _, text := range texts {
+		at, err := addr.ParseInstance(text)
+		if r.flagsErr = cmp.Or(r.flagsErr, err); err == nil {
+			instances = append(instances, at)
+		}
+	}
+	return instances
 }
 
 func (r *root) load(dir string) error {
@@ -56,6 +71,7 @@ func (r *root) load(dir string) error {
 	}
 	r.Tree = tree
 	r.Given, r.inputsErr = tree.ReadInputs(os.Environ(), assignments)
+	tree.AddBackendSettings(&r.Given, slices.Concat(terraform.BackendSettings(os.Environ()), r.options.BackendConfig))
 	return nil
 }
 

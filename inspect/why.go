@@ -13,7 +13,7 @@ import (
 // Why explains one value, such as aws_route.main["a"].route_table_id or
 // local.pairs. It plans dir, unless saved is given; an empty saved means source alone.
 func Why(ctx context.Context, dir, address string, saved *Saved, options Options) (result *report.Report, err error) {
-	r, err := openRoot(dir, options)
+	r, err := openRoot(ctx, dir, options)
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +47,7 @@ func Why(ctx context.Context, dir, address string, saved *Saved, options Options
 			err = answer(analysed)
 		}
 	}
-	return result, err
+	return result, cmp.Or(ctx.Err(), err)
 }
 
 // sourceProblem is the first reason why part of the source could not be read, or nil.

@@ -17,19 +17,6 @@ add_lines() {
   done <<<"$1"
 }
 
-# setup-terraform and setup-opentofu put a wrapper in the program's place, which
-# changes its output and exit status. The real one lies beside it, as NAME-bin.
-bypass_wrappers() {
-  local name found
-  mkdir "$work/bin"
-  for name in terraform tofu; do
-    if found=$(command -v "$name") && [[ -x $found-bin ]]; then
-      ln -s "$found-bin" "$work/bin/$name"
-    fi
-  done
-  PATH="$work/bin:$PATH"
-}
-
 # Sets status. Cancelling a job signals only this shell, and tftrace must hear
 # of it, or Terraform is killed while it holds the state lock.
 run_tftrace() {
@@ -59,10 +46,9 @@ tftrace=$(command -v -- "$INPUT_TFTRACE") || fail "The input 'tftrace' does not 
 
 work=$(mktemp -d "$RUNNER_TEMP/tftrace.XXXXXX")
 report="$work/report.json"
-bypass_wrappers
 
 arguments=("$INPUT_COMMAND" --format github --output "json=$report" --fail-on "$INPUT_FAIL_ON")
-if [[ $INPUT_COMMAND == plan && -n $INPUT_BINARY ]]; then
+if [[ -n $INPUT_BINARY ]]; then
   arguments+=(--binary "$INPUT_BINARY")
 fi
 add_lines "$INPUT_ARGS"

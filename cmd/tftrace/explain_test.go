@@ -104,6 +104,7 @@ until apply, so Terraform cannot predict how many instances will be created.`
 resource "aws_lb" "web" { subnets = [aws_subnet.a.id] }
 resource "aws_eip" "each" { for_each = aws_lb.web.subnets }`, fragment).says(t, `"approximate": true`).finds(t, "unknown_for_each aws_eip.each <- aws_subnet.a.id")
 	explain(failing, "npm ERR! missing script\nError: Process completed with exit code 1.\n").exits(t, 0).says(t, "no Terraform error").finds(t)
+	explain(failing, "\uFEFF{\n  \"format_version\": \"1.2\",\n  \"terraform_version\": \"1.15.5\"\n}").exits(t, 1).says(t, "--plan")
 	explain(failing, "").exits(t, 1).says(t, "2>&1")
 
 	const loop = `resource "terraform_data" "a" { input = terraform_data.b.id }

@@ -93,6 +93,8 @@ func insteadOf(name string) string {
 		return "name the directory last, as in `tftrace plan envs/prod`"
 	case "json":
 		return "use --format json"
+	case "generate-config-out", "state", "target-file", "exclude-file":
+		return "put it in TF_CLI_ARGS_plan, which is passed on"
 	case "detailed-exitcode":
 		return "status 2 means findings here, and --format json lists the changes"
 	default:

@@ -122,20 +122,40 @@ func terminalWidth(w io.Writer) (int, bool) {
 func writeReport(path string, r *report.Report, format report.Format, options report.Options) error {
 	var text bytes.Buffer
 	err := r.Render(&text, format, options)
-	switch info, missing := os.Lstat(path); {
-	case err != nil:
-	case missing == nil && !info.Mode().IsRegular():
-		// Renaming would replace a device, a pipe or a link.
-		err = os.WriteFile(path, text.Bytes(), 0o644)
-	default:
-		if err = atomic.WriteFile(path, &text); err == nil && missing != nil {
-			err = os.Chmod(path, 0o644)
-		}
+	if err == nil {
+		err = replaceFile(path, &text)
 	}
 	if err != nil {
 		return fmt.Errorf("writing %s: %w", path, err)
 	}
 	return nil
+}
+
+func replaceFile(path string, text *bytes.Buffer) error {
+	target, _ := os.Stat(path)
+	for _, stream := range []*os.File{os.Stdout, os.Stderr} {
+		// Opening /dev/stdout anew would empty a log that it is appending to.
+		if info, err := stream.Stat(); err == nil && target != nil && os.SameFile(info, target) {
+			_, err = text.WriteTo(stream)
+			return err
+		}
+	}
+	info, missing := os.Lstat(path)
+	if missing == nil && !info.Mode().IsRegular() {
+		// Renaming would replace a device, a pipe or a link.
+		return os.WriteFile(path, text.Bytes(), 0o666)
+	}
+	if missing != nil {
+		// The file that is replaced gives its mode, so this lets the umask decide.
+		if err := os.WriteFile(path, nil, 0o666); err != nil {
+			return err
+		}
+	}
+	err := atomic.WriteFile(path, text)
+	if err != nil && missing != nil {
+		_ = os.Remove(path)
+	}
+	return err
 }
 
 // stepSummaryBudget leaves room for others within GitHub's 1 MiB a step.

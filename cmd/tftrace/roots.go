@@ -61,8 +61,8 @@ func (a *app) inspectAll(ctx context.Context, args []string, r *roots, inspectRo
 	if err = errors.Join(err, checkVariables(&options)); err != nil {
 		return nil, err
 	}
-	if len(dirs) > 1 && filepath.IsAbs(options.Out) {
-		return nil, errors.New("with several roots, -out must be a relative path, so that each keeps its own plan")
+	if len(dirs) > 1 && options.Out != "" && !filepath.IsLocal(options.Out) {
+		return nil, errors.New("with several roots, -out must be a relative path inside each, so that each keeps its own plan")
 	}
 	reports, errs, status := make([]*report.Report, len(dirs)), make([]error, len(dirs)), a.progress()
 	var group errgroup.Group

@@ -75,6 +75,14 @@ func TestSecretsStayOut(t *testing.T) {
 		},
 		"function error":           {source: plain + `output "n" { value = tonumber(var.token) }`, tfvars: tfvars, says: "cannot convert"},
 		"function error on a part": {source: plain + `output "n" { value = tonumber(split("-", var.token)[1]) }`, tfvars: tfvars, says: "cannot convert"},
+		"unquoted part":            {source: plain + `output "n" { value = cidrhost(split(":", var.token)[1], 1) }`, tfvars: `token = "user:` + canary + `"`, says: "invalid CIDR"},
+		"key of a map": {
+			source: sensitive + `resource "terraform_data" "n" { input = [for k, v in var.token : tonumber(k)] }`, tfvars: `token = { "` + canary + `" = 1 }`, says: "cannot convert",
+		},
+		"start of a password": {
+			source: seed + `locals { login = { password = "` + canary + `${terraform_data.seed.id}" } }
+resource "terraform_data" "n" { for_each = toset([local.login.password]) }`, says: "terraform_data.seed.id",
+		},
 		"state": {
 			before: `resource "terraform_data" "checked" { input = "` + canary + `" }`,
 			source: strings.Replace(postcondition(`"new"`, "self.input"), "lifecycle {", "lifecycle {\nignore_changes = [input]", 1), says: "Got",
@@ -110,4 +118,19 @@ func TestAccessKeyStaysOut(t *testing.T) {
 resource "aws_vpc" "main" {}`)
 	wantNoLeak(t, shell{dir: dir}, "check").says(t, "access_key of provider.aws")
 	wantNoLeak(t, shell{dir: dir}, "why", "--no-plan", "provider.aws.access_key").says(t, "terraform_data.seed.id")
+}
+
+func TestBackendSettingsStayOut(t *testing.T) {
+	t.Parallel()
+	dir := fixtures.Write(t, map[string]string{
+		"main.tf": "terraform {\n  backend \"http\" {}\n}\n", "prod.tfbackend": `address = "http://127.0.0.1:0/%zz?key=` + canary + `"`,
+	})
+	wantNoLeak(t, shell{dir: dir}, "plan", "-backend-config=prod.tfbackend").says(t, "address")
+	wantNoLeak(t, shell{dir: dir, env: []string{"TF_CLI_ARGS_init=-backend-config=prod.tfbackend"}}, "plan").says(t, "address")
+}
+
+func TestQuotedTextInALogStaysOut(t *testing.T) {
+	t.Parallel()
+	log := "╷\n│ Error: configuring provider\n│\n│ bad value \"" + canary + "\"\n╵\n"
+	wantNoLeak(t, shell{dir: root(t, healthy), stdin: log}, "explain", "--log=-").says(t, "bad value")
 }

@@ -156,3 +156,25 @@ resource "terraform_data" "after" { input = terraform_data.member }`})
 	savePlan(t, dir, "-target=terraform_data.after")
 	tftrace(t, dir, "explain", "--plan=plan.json", "--format=json", "-target=terraform_data.after").finds(t, failure)
 }
+
+func TestCheckSaysWhatItLeftOut(t *testing.T) {
+	t.Parallel()
+	dir := root(t, failing)
+	tftrace(t, dir, "check", "-exclude=terraform_data.member").exits(t, 0)
+	tftrace(t, dir, "check", "-exclude=terraform_data.typo").exits(t, 2).says(t, "has no terraform_data.typo")
+	tftrace(t, dir, "check", "-target=terraform_data.typo").exits(t, 0).says(t, "has no terraform_data.typo")
+	tftrace(t, dir, "check", "-target=not an address").exits(t, 1).says(t, "is not an address")
+	tftrace(t, dir, "check", "-destroy").exits(t, 0).says(t, "not predicted")
+}
+
+func TestTimeoutStopsEvaluation(t *testing.T) {
+	t.Parallel()
+	dir := root(t, `resource "terraform_data" "many" { count = length([for a in range(1000) : [for b in range(1000) : [for c in range(1000) : a + b + c]]]) }`)
+	tftrace(t, dir, "check", "--timeout=1ms").exits(t, 1).says(t, "--timeout")
+}
+
+func TestOutputToStandardOutputAppends(t *testing.T) {
+	t.Parallel()
+	script := `umask 077; echo before >log; "$0" check --output json=/dev/stdout --output json=new.json >>log; head -1 log; stat -c %a new.json`
+	equal(t, "the log's start and the report's mode", shell{dir: root(t, healthy)}.run(t, "sh", "-c", script, os.Getenv(binaryVariable)).stdout, "before\n600\n")
+}

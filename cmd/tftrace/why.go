@@ -26,6 +26,8 @@ instance. Runs a plan, unless given --plan, --log or --no-plan.`,
 	noPlan := command.Flags().Bool("no-plan", false, "answer from source alone, for a first deployment")
 	files, out := addSavedFlags(command.Flags()), addOutputFlags(command)
 	out.failOn = never
+	command.MarkFlagsMutuallyExclusive("no-plan", "plan")
+	command.MarkFlagsMutuallyExclusive("no-plan", "log")
 	command.RunE = a.action(func(ctx context.Context, args []string) error {
 		return a.withSaved(files, func(saved inspect.Saved) error {
 			evidence := &saved

@@ -123,7 +123,7 @@ func TestActionCallsTftrace(t *testing.T) {
 		},
 		"check without a comment": {
 			env{"STATUS": "0", "INPUT_COMMAND": "check", "INPUT_BINARY": "tofu", "INPUT_COMMENT": "false"},
-			0, []string{"check" + flags + "--|.|token=|", render}, "",
+			0, []string{"check" + flags + "--binary|tofu|--|.|token=|", render}, "",
 		},
 		"inputs stay text": {
 			env{"STATUS": "0", "INPUT_BINARY": "tofu", "INPUT_LABEL": "-x `id`", "INPUT_ARGS": "-var=a=$(id) \\n\r\n\n  -refresh=false\n", "INPUT_PATH": "my root\n*\n-x"},
@@ -155,19 +155,6 @@ func TestActionCallsTftrace(t *testing.T) {
 				t.Errorf("exit-code is %q, want %q", got, test.env["STATUS"])
 			}
 		})
-	}
-}
-
-func TestActionBypassesWrappers(t *testing.T) {
-	j, bin := newJob(t, t.TempDir()), t.TempDir()
-	for _, name := range []string{"terraform", "tofu"} {
-		writeScript(t, bin, name, "echo wrapper")
-		writeScript(t, bin, name+"-bin", "echo real "+name)
-	}
-	j.env["PATH"] = bin + ":" + os.Getenv("PATH")
-	j.env["INPUT_TFTRACE"] = writeScript(t, bin, "tftrace", "terraform; tofu")
-	if log := j.run(t, "run.sh", 0); log != "real terraform\nreal tofu\n" {
-		t.Errorf("got %q", log)
 	}
 }
 

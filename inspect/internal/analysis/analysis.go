@@ -34,8 +34,8 @@ type Input struct {
 	Graph     *terraform.Graph
 	// Narrowed is set for a run that did not plan everything, as under -target.
 	Narrowed bool
-	// Targets, if set, let predictions go on for these addresses and what they need.
-	Targets []string
+	// Targets and Excludes limit predictions as they limit the plan.
+	Targets, Excludes []addr.Instance
 	// Destroying is set for a run under -destroy.
 	Destroying bool
 	// Silent is set for a log without errors, in which there is nothing to explain.

@@ -20,7 +20,13 @@ const (
 	shortestEmbeddedValue = 8
 )
 
-var quotedText = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"`)
+var (
+	quotedText  = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"`)
+	longWord    = regexp.MustCompile(`[\pL\pN][\pL\pN_+/=-]{7,}`)
+	urlPassword = regexp.MustCompile(`(://[^/:@\s]*:)[^/@\s]+@`)
+	// echoedArgument is what a function's own reason ends with, as in "invalid CIDR address: x".
+	echoedArgument = regexp.MustCompile(`((?:Call to function "[^"]+" failed|Invalid value for "[^"]+" parameter): [^:\n]+: ).+`)
+)
 
 // redact clears one of Terraform's messages of the values that it may quote.
 func (r *Result) redact(e joblog.Error, text string) string {
@@ -37,10 +43,12 @@ func (r *Result) redact(e joblog.Error, text string) string {
 		}
 	}
 	// A function's error quotes its argument, which may be a piece of a value.
-	quotations := quotedText.FindAllString(text, -1)
+	candidates := longWord.FindAllString(text, -1)
+	for _, quoted := range quotedText.FindAllString(text, -1) {
+		candidates = append(candidates, quoted[1:len(quoted)-1])
+	}
 	pieces := func(value string) {
-		for _, quoted := range quotations {
-			piece := quoted[1 : len(quoted)-1]
+		for _, piece := range candidates {
 			if len(piece) >= shortestBareValue && strings.Contains(strings.ToLower(value), strings.ToLower(piece)) && !r.Tree.Shows(piece) {
 				values = append(values, piece)
 			}
@@ -49,6 +57,7 @@ func (r *Result) redact(e joblog.Error, text string) string {
 	for _, value := range r.Given.All {
 		eachText(value, mentioned(false))
 		eachText(value, pieces)
+		eachKey(value, mentioned(true))
 	}
 	for _, secret := range r.Tree.Secrets() {
 		mentioned(true)(secret)
@@ -68,13 +77,15 @@ func (r *Result) redact(e joblog.Error, text string) string {
 			text = strings.ReplaceAll(text, `"`+value+`"`, `"`+config.Mask+`"`)
 		}
 	}
+	text = urlPassword.ReplaceAllString(text, "${1}"+config.Mask+"@")
 	// We do not have a log's values, nor those of a variable file that does not parse.
-	if e.File == "" || r.AllErrors && r.Tree.File(e.File) != nil {
+	if r.AllErrors && (e.File == "" || r.Tree.File(e.File) != nil) {
 		return text
 	}
+	text = echoedArgument.ReplaceAllString(text, "${1}"+config.Mask)
 	return quotedText.ReplaceAllStringFunc(text, func(quoted string) string {
 		inner := quoted[1 : len(quoted)-1]
-		if strings.HasPrefix(inner, "terraform ") || strings.HasPrefix(inner, "tofu ") || r.Tree.Shows(inner) {
+		if strings.HasPrefix(inner, "terraform ") || strings.HasPrefix(inner, "tofu ") || inner == config.Mask || r.Tree.Shows(inner) {
 			return quoted
 		}
 		return `"` + config.Mask + `"`
@@ -90,6 +101,17 @@ func eachText(value cty.Value, f func(string)) {
 			f(part.AsString())
 		case part.Type() == cty.Number:
 			f(part.AsBigFloat().Text('f', -1))
+		}
+	}
+}
+
+// eachKey calls f with every key in a value as written, where maps are still objects.
+func eachKey(value cty.Value, f func(string)) {
+	for path := range cty.DeepValues(value) {
+		if n := len(path); n > 0 {
+			if step, ok := path[n-1].(cty.GetAttrStep); ok {
+				f(step.Name)
+			}
 		}
 	}
 }

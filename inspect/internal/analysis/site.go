@@ -2,12 +2,10 @@ package analysis
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/tftrace/tftrace/inspect/internal/addr"
 	"github.com/tftrace/tftrace/inspect/internal/config"
 	"github.com/tftrace/tftrace/inspect/internal/eval"
-	"github.com/tftrace/tftrace/inspect/internal/refgraph"
 	"github.com/tftrace/tftrace/inspect/internal/trace"
 	"github.com/tftrace/tftrace/report"
 )
@@ -85,68 +83,4 @@ func (s site) examine(m *eval.Module, find func(...trace.Need) []trace.Route) []
 		consider(m.Addr.Instance(s.decl.Symbol, addr.NoKey), s.attr(), x.Need)
 	}
 	return findings
-}
-
-// predict adds the failures that Terraform has not got as far as reporting.
-func (r *Result) predict() {
-	if r.Outcome == report.PlanSucceeded || r.Destroying || r.Narrowed && len(r.Targets) == 0 {
-		return
-	}
-	stopped := map[addr.Object]bool{}
-	for _, f := range r.Findings {
-		stopped[f.Subject.Object()] = true
-	}
-	// When Terraform walked the whole graph, it has cleared all that is not behind a failure.
-	walked := r.AllErrors && len(r.Findings) > 0 && !slices.ContainsFunc(r.Findings, func(f *Finding) bool { return f.Decl == nil })
-	var predicted []*Finding
-	targeted := r.targeted()
-	for _, site := range sitesIn(r.Tree) {
-		for _, m := range r.Eval.InstancesOf(site.module) {
-			if m.Doubtful || r.Narrowed && !targeted[site.object()] {
-				continue
-			}
-			for _, f := range site.examine(m, r.Eval.Causes) {
-				if !r.has(f) && (!walked || r.behind(site.object(), stopped)) {
-					predicted = append(predicted, f)
-				}
-			}
-		}
-	}
-	for _, f := range predicted {
-		stopped[f.Subject.Object()] = true
-	}
-	for _, f := range predicted {
-		// A saved plan has no diagnostics, but it shows that Terraform stopped at the foremost.
-		r.add(f.Kind, f).Predicted = len(r.Errors) > 0 || r.Outcome != report.PlanFailed || r.behind(f.Subject.Object(), stopped)
-	}
-}
-
-// targeted returns the objects that -target keeps in the plan.
-func (r *Result) targeted() map[addr.Object]bool {
-	kept := map[addr.Object]bool{}
-	for _, target := range r.Targets {
-		at, err := addr.ParseInstance(target)
-		if err != nil {
-			continue
-		}
-		start := refgraph.Node{Object: at.Object()}
-		if at.Kind == addr.Call {
-			start.Role = refgraph.Close
-		}
-		kept[start.Object] = true
-		for node := range r.Eval.Graph.Upstream(start) {
-			kept[node.Object] = true
-		}
-	}
-	return kept
-}
-
-// behind reports whether Terraform reaches object only after one of others.
-func (r *Result) behind(object addr.Object, others map[addr.Object]bool) bool {
-	for node := range r.Eval.Graph.Upstream(refgraph.Node{Object: object}) {
-		if others[node.Object] {
-			return true
-		}
-	}
-	return false
 }

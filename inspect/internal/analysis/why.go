@@ -116,10 +116,10 @@ func (r *Result) Answer(q Question) (*report.Answer, []report.Unknown, error) {
 		answer.State, answer.Summary = report.StateUnavailable, "tftrace cannot tell whether "+q.text+" is known: it depends on "+r.origins(routes)
 	default:
 		r.keepStory(routes)
-		answer.State, answer.Summary = report.StateUnknown, q.text+" "+r.needs(routes)
-		if !slices.ContainsFunc(routes, func(route trace.Route) bool { return len(route.Hops) > 0 }) {
-			// The value is its own origin.
-			answer.Summary = strings.Replace(r.origins(routes), ", which ", " ", 1)
+		// Where the value is its own origin throughout, that is the answer; otherwise the others are.
+		answer.State, answer.Summary = report.StateUnknown, strings.Replace(r.origins(routes), ", which ", " ", 1)
+		if others := slices.DeleteFunc(routes, func(route trace.Route) bool { return len(route.Hops) == 0 }); len(others) > 0 {
+			answer.Summary = q.text + " " + r.needs(others)
 		}
 		return answer, unknowns, nil
 	}

@@ -52,6 +52,19 @@ func (t *Tree) ReadInputs(environ []string, flags []Assignment) (Inputs, error) 
 	return inputs, first
 }
 
+// AddBackendSettings adds the values of -backend-config flags to All.
+func (t *Tree) AddBackendSettings(inputs *Inputs, settings []string) {
+	read := Inputs{Values: map[string]cty.Value{}}
+	for _, setting := range settings {
+		if _, value, isPair := strings.Cut(setting, "="); isPair {
+			read.All = append(read.All, cty.StringVal(value))
+		} else {
+			_ = t.assignFile(&read, Assignment{File: setting}) // Init says what is wrong with it.
+		}
+	}
+	inputs.All = append(inputs.All, read.All...)
+}
+
 func (t *Tree) automaticFiles() []Assignment {
 	var standard, auto []Assignment
 	entries, _ := os.ReadDir(t.Dir)

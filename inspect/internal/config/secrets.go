@@ -124,8 +124,8 @@ func (f *File) hideNamed(name string, value hclsyntax.Expression) {
 			f.hideLiterals(value)
 		}
 	case *hclsyntax.TemplateExpr:
-		if value.IsStringLiteral() {
-			f.hideLiterals(value)
+		for _, part := range value.Parts {
+			f.hideNamed(name, part)
 		}
 	case *hclsyntax.ConditionalExpr:
 		f.hideNamed(name, value.TrueResult)

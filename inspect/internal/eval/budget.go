@@ -24,6 +24,11 @@ const (
 )
 
 func (e *Evaluator) spend(steps int, at hclsyntax.Expression) error {
+	select {
+	case <-e.evidence.Done:
+		return e.exceed(at.Range(), "evaluation was interrupted")
+	default:
+	}
 	if e.steps += steps; e.steps > MaxSteps {
 		return e.exceed(at.Range(), fmt.Sprintf("evaluation takes more than the limit of %d steps", MaxSteps))
 	}

@@ -49,7 +49,9 @@ type Evidence struct {
 	History         History
 	Workspace       string
 	Dialect         Dialect
-	Oracle          Oracle
+	// Done, once closed, ends evaluation as a limit would.
+	Done   <-chan struct{}
+	Oracle Oracle
 }
 
 // Evaluator evaluates one configuration against one set of evidence. It is not

@@ -10,9 +10,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 )
 
 const (
+	startBytes   = 80 // enough to tell a plan
 	maxLogBytes  = 1 << 30
 	maxLineBytes = 4 << 20   // the rest of a longer line is ignored
 	maxKeptBytes = 128 << 20 // of distinct errors and addresses
@@ -24,8 +26,12 @@ var (
 	// ErrNotText reports an archive, a saved plan or the like.
 	ErrNotText = errors.New("the log is not text in UTF-8, or in UTF-16 with a byte order mark; unpack it if it is an archive")
 
+	// errPlan stops a plan from passing for a log without errors, even if it failed.
+	errPlan    = errors.New("this is a saved plan, not a log: give it with --plan")
 	errTooMuch = fmt.Errorf("the log holds more than the limit of %d MiB of errors and addresses; pass the failing step alone", maxKeptBytes>>20)
 )
+
+var planStart = regexp.MustCompile(`^\s*\{\s*"format_version":\s*"[\d.]+",\s*"terraform_version"`)
 
 // Log is what a job's log tells.
 type Log struct {
@@ -52,10 +58,15 @@ func (l *Log) In(unit string) Evidence {
 func Parse(r io.Reader) (*Log, error) { return parse(r, maxLogBytes) }
 
 func parse(r io.Reader, limit int64) (*Log, error) {
-	p := newParser()
+	p, start := newParser(), ""
 	for text, err := range lines(r, limit) {
 		if err != nil {
 			return nil, err
+		}
+		if len(start) < startBytes {
+			if start += text[:min(len(text), startBytes)]; planStart.MatchString(start) {
+				return nil, errPlan
+			}
 		}
 		p.readRaw(text)
 		if p.kept > maxKeptBytes {

@@ -5,13 +5,13 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
 	tfjson "github.com/hashicorp/terraform-json"
 )
 
 const maxExcerptLines = 20
 
 var (
-	colourPattern  = regexp.MustCompile(`\x1b\[[0-9;]*m`)
 	boxPattern     = regexp.MustCompile(`(?m)^[╷│╵] ?`)
 	headingPattern = regexp.MustCompile(`^(Error|Warning): (.*)`)
 	placePattern   = regexp.MustCompile(`^  on (.+?) line (\d+)(?:, in .*)?:$`)
@@ -62,7 +62,7 @@ func parseText(text string) []tfjson.Diagnostic {
 }
 
 func plain(text string) string {
-	return boxPattern.ReplaceAllString(colourPattern.ReplaceAllString(text, ""), "")
+	return boxPattern.ReplaceAllString(ansi.Strip(text), "")
 }
 
 // excerpt shortens output that has no known form. A crash names its cause first.

@@ -44,6 +44,18 @@ func (s *Session) withInit(ctx context.Context, command func() (result, error)) 
 	return command()
 }
 
+// BackendSettings returns the -backend-config values that an environment gives init.
+func BackendSettings(environ []string) []string {
+	words, _ := parseEnvironment(environ).cliArgs("init") // Init reports a malformed setting.
+	var settings []string
+	for _, o := range splitOptions(words) {
+		if o.name == "backend-config" {
+			settings = append(settings, o.value)
+		}
+	}
+	return settings
+}
+
 // initArgs takes from the environment only flags that cannot upgrade a
 // dependency, move state or overwrite the configuration.
 func (s *Session) initArgs() ([]string, error) {
