@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -97,6 +98,65 @@ module "agent" {
 resource "terraform_data" "hub" {
   input = module.agent[*].own
 }`, `[module.agent[0].own, module.agent[1].own]`, `terraform_data.hub`},
+		"a set that is used three times": {twoNodes + `
+locals {
+  ids = toset(terraform_data.node[*].id)
+}
+resource "terraform_data" "link" {
+  for_each = local.ids
+  input    = each.key
+}
+resource "terraform_data" "probe" {
+  for_each = local.ids
+  input    = each.key
+}
+output "ids" { value = local.ids }`, `value = toset(values(local.ids))`, `terraform_data.probe["1"]`},
+		"both branches of a condition": {twoNodes + `
+variable "given" { default = [] }
+resource "terraform_data" "link" {
+  for_each = length(var.given) > 0 ? toset(var.given) : toset(terraform_data.node[*].id)
+  input    = each.key
+}`, `{ for value in toset(var.given) : value => value }`, `terraform_data.link["1"]`},
+		"a follower that is switched off": {twoNodes + `
+variable "audit" { default = false }
+resource "terraform_data" "link" { for_each = toset(terraform_data.node[*].id) }
+resource "terraform_data" "audit" {
+  for_each = var.audit ? terraform_data.link : {}
+  input    = each.key
+}`, `(terraform_data.node[*].id)[each.key]`, `terraform_data.link["1"]`},
+		"a union with known elements": {twoNodes + `
+variable "more" { default = ["a", "a"] }
+resource "terraform_data" "link" { for_each = setunion([terraform_data.node[0].id], var.more) }`,
+			`merge({ node = terraform_data.node[0].id }, {`, `terraform_data.link["a"]`},
+		"compact": {twoNodes + `
+variable "more" { default = "" }
+resource "terraform_data" "link" { for_each = toset(compact([terraform_data.node[0].id, var.more])) }`,
+			`compact([var.more])`, `terraform_data.link["node"]`},
+		"merged maps with an id in their keys": {`
+variable "teams" { default = { red = ["read", "write"], blue = ["read"] } }
+resource "terraform_data" "team" { for_each = var.teams }
+resource "terraform_data" "grant" {
+  for_each = merge([for name, rights in var.teams : { for right in rights : "${terraform_data.team[name].id}/${right}" => right }]...)
+  input    = each.key
+}`, `input    = each.value.key`, `terraform_data.grant["red/write"]`},
+		"zipmap": {twoNodes + `
+resource "terraform_data" "link" {
+  for_each = zipmap(terraform_data.node[*].id, ["a", "b"])
+  input    = [each.key, each.value]
+}`, `[each.value.key, each.value.value]`, `terraform_data.link["1"]`},
+		"an id written as a key": {twoNodes + `
+resource "terraform_data" "link" {
+  for_each = { (terraform_data.node[0].id) = "reader" }
+  input    = each.value
+}`, `{ node = "reader" }`, `terraform_data.link["node"]`},
+		"the length of a set": {twoNodes + `
+resource "terraform_data" "link" { count = length(toset(terraform_data.node[*].id)) }`, `length(terraform_data.node[*].id)`, `terraform_data.link[1]`},
+		"try with three arguments": {twoNodes + `
+locals {
+  options = { peers = { first = terraform_data.node[0].id } }
+}
+resource "terraform_data" "link" { for_each = try(local.options.links, local.options.peers, {}) }`,
+			`lookup(local.options, "links", lookup(local.options, "peers", {}))`, `terraform_data.link["first"]`},
 		"locals that only seem to loop": {`
 locals {
   site = { name = "shop", url = local.url }
@@ -145,6 +205,23 @@ resource "terraform_data" "link" {
   for_each = toset(terraform_data.node[*].id)
 }
 output "linked" { value = keys(terraform_data.link) }`, "output.linked would get other values"},
+		"a provisioner reads the keys": {twoNodes + `
+resource "terraform_data" "link" { for_each = toset(terraform_data.node[*].id) }
+resource "terraform_data" "notify" {
+  provisioner "local-exec" { command = "echo ${self.id} ${join(" ", keys(terraform_data.link))}" }
+}`, "terraform_data.notify would get other values"},
+		"something picks instances by their order": {twoNodes + `
+resource "terraform_data" "link" { for_each = toset(terraform_data.node[*].id) }
+resource "terraform_data" "probe" {
+  count = 2
+  input = values(terraform_data.link)[count.index].id
+}`, "terraform_data.probe would get other values"},
+		"a block that is switched off looks up an old key": {twoNodes + `
+resource "terraform_data" "link" { for_each = toset(terraform_data.node[*].id) }
+resource "terraform_data" "probe" {
+  count = 0
+  input = terraform_data.link[terraform_data.node[0].id].id
+}`, "reads terraform_data.link by its old keys"},
 		"no reference covers the order": {twoNodes + `
 module "reader" {
   source     = "./reader"
@@ -162,6 +239,47 @@ resource "terraform_data" "item" { count = length(data.local_file.list.content) 
 			equal(t, "files", userFiles(t, dir), before)
 		})
 	}
+}
+
+func TestFixChangesAnInputForEveryCaller(t *testing.T) {
+	for name, tc := range map[string]struct{ variable, repetition, first, second, created string }{
+		"a set":                  {"type = set(string)", "for_each = var.peer", "[terraform_data.node[0].id]", `["known"]`, `module.second.terraform_data.link["known"]`},
+		"a string's length":      {`default = ""`, "count = length(var.peer) > 0 ? 1 : 0", "terraform_data.node[0].id", `"known"`, "module.second.terraform_data.link[0]"},
+		"neither null nor empty": {"default = null", `count = var.peer != null && var.peer != "" ? 1 : 0`, "terraform_data.node[0].id", `"known"`, "module.second.terraform_data.link[0]"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			call := func(name, peer string) string {
+				return "module \"" + name + "\" {\n  source = \"./link\"\n  peer = " + peer + "\n}\n"
+			}
+			dir := fixtures.Write(t, map[string]string{
+				"main.tf":      twoNodes + call("first", tc.first) + call("second", tc.second),
+				"link/main.tf": "variable \"peer\" { " + tc.variable + " }\nresource \"terraform_data\" \"link\" { " + tc.repetition + " }\n",
+			})
+			tftrace(t, dir, "fix", "--write").exits(t, 0).says(t, "proven:")
+			if created := plannedInstances(t, dir); len(created) != 4 || !slices.Contains(created, tc.created) {
+				t.Errorf("want %s among four, got %v", tc.created, created)
+			}
+		})
+	}
+}
+
+// The addresses have no arguments to tell them apart, yet each must stay with its own gateway.
+func TestFixMovesEqualInstancesWithTheirElements(t *testing.T) {
+	t.Parallel()
+	dir := root(t, `
+variable "size" { default = 4 }
+resource "terraform_data" "subnet" { count = var.size }
+resource "terraform_data" "address" { for_each = toset(terraform_data.subnet[*].id) }
+resource "terraform_data" "gateway" {
+  for_each = toset(terraform_data.subnet[*].id)
+  input    = [each.key, terraform_data.address[each.value].id]
+}
+`)
+	apply(t, dir, "-target=terraform_data.subnet")
+	apply(t, dir)
+	tftrace(t, dir, "fix", "--write", "-var", "size=5").exits(t, 0)
+	shell{dir: dir}.run(t, "terraform", "plan", "-no-color", "-var", "size=5").exits(t, 0).says(t, "3 to add, 0 to change, 0 to destroy")
 }
 
 func TestFixMovesWhatExistsInTheSelectedWorkspace(t *testing.T) {

@@ -110,3 +110,16 @@ func TestWriteChangesAllFilesOrNone(t *testing.T) {
 		t.Errorf("the mode became %v: %v", info.Mode(), err)
 	}
 }
+
+func TestAnEditMayMoveACommentButNotLoseIt(t *testing.T) {
+	before := []byte("a = [1, # one\n2] /* two */\n")
+	for after, lost := range map[string]bool{
+		"/* two */ a = [1] # one\n":   false,
+		"a = [2] /* two */\n":         true,
+		"a = [\"# one\"] /* two */\n": true,
+	} {
+		if got := losesComment(before, []byte(after)); got != lost {
+			t.Errorf("%q: lost is %t", after, got)
+		}
+	}
+}

@@ -29,23 +29,29 @@ func rehearse(original, patched *analysis.Result) (*rehearsal, error) {
 	}
 	// In a loop the original cannot be evaluated everywhere, and those rules only move expressions about.
 	looped := len(cycle.Find(original.Eval.Graph)) > 0
-	r := newRehearsal(original, patched, false)
-	if err := r.compare(looped, false); err != nil {
+	r := newRehearsal(original, patched, distinct)
+	if err := r.compare(looped); err != nil {
 		return nil, err
 	}
+	if err := r.checkDormant(patched); err != nil {
+		return nil, err
+	}
+	if err := newRehearsal(original, patched, reversed).compare(looped); err != nil {
+		return nil, fmt.Errorf("if the ids sorted differently, %w", err)
+	}
 	// Computed values other than ids may coincide, and then a set would have merged them.
-	if err := newRehearsal(original, patched, true).compare(looped, true); err != nil {
+	if err := newRehearsal(original, patched, coinciding).compare(true); err != nil {
 		return nil, fmt.Errorf("if two computed values were equal, %w", err)
 	}
 	return r, nil
 }
 
-func newRehearsal(original, patched *analysis.Result, coincide bool) *rehearsal {
+func newRehearsal(original, patched *analysis.Result, cast casting) *rehearsal {
 	r := &rehearsal{rekeyed: map[addr.Object]bool{}}
 	// Stand-ins depend on which blocks are rekeyed, and keys on stand-ins, so repeat until both settle.
 	for settled := false; !settled; {
-		r.before = newWorld(original, original.Evidence, coincide, maps.Clone(r.rekeyed))
-		r.after = newWorld(patched, original.Evidence, coincide, maps.Clone(r.rekeyed))
+		r.before = newWorld(original, original.Evidence, cast, maps.Clone(r.rekeyed))
+		r.after = newWorld(patched, original.Evidence, cast, maps.Clone(r.rekeyed))
 		var changed []addr.Object
 		for _, object := range r.before.order {
 			if !r.rekeyed[object] && !slices.Equal(r.before.instances[object], r.after.instances[object]) {
@@ -64,11 +70,11 @@ func newRehearsal(original, patched *analysis.Result, coincide bool) *rehearsal 
 	return r
 }
 
-func (r *rehearsal) compare(looped, coincide bool) error {
+func (r *rehearsal) compare(mayBeIncomplete bool) error {
 	for _, object := range r.before.order {
 		before, after := r.before.fingerprints(object), r.after.fingerprints(object)
 		switch complete := r.before.complete(object); {
-		case !complete && (looped || coincide):
+		case !complete && mayBeIncomplete:
 			// With equal keys the original itself is an error, which the user would have seen.
 		case len(before) != len(after):
 			return fmt.Errorf("%s would have %d instances instead of %d", object, len(after), len(before))
@@ -100,7 +106,11 @@ func (r *rehearsal) moves(exists func(addr.Instance) bool) []Move {
 			if !exists(from) || len(free[same]) == 0 {
 				continue
 			}
-			i := max(slices.Index(free[same], from), 0)
+			// Among instances with equal arguments, the one made for the same element is the same one.
+			i := slices.IndexFunc(free[same], func(to addr.Instance) bool { return r.after.elements[to] == r.before.elements[from] })
+			if kept := slices.Index(free[same], from); i < 0 || kept >= 0 && r.after.elements[from] == r.before.elements[from] {
+				i = max(kept, 0)
+			}
 			if to := free[same][i]; to != from {
 				moves = append(moves, Move{from, to})
 			}
@@ -115,7 +125,10 @@ func (w *world) fingerprints(object addr.Object) []string {
 	for _, at := range w.instances[object] {
 		all = append(all, w.fingerprint(at))
 	}
-	slices.Sort(all)
+	// A block that keeps its keys must keep its values under each one.
+	if w.rekeyed[object] {
+		slices.Sort(all)
+	}
 	return all
 }
 
@@ -125,4 +138,12 @@ func (w *world) complete(object addr.Object) bool { return !w.incomplete[object]
 // arguments returns what an instance is given, or NilVal if there is no such instance.
 func (w *world) arguments(at addr.Instance) cty.Value { return w.given[at] }
 
-func (w *world) fingerprint(at addr.Instance) string { return canonical(w.given[at]) }
+func (w *world) fingerprint(at addr.Instance) string {
+	return canonical(w.given[at]) + w.provisioned[at]
+}
+
+// reorders reports whether an instance that keeps its address is given some list in another order.
+func (r *rehearsal) reorders(at addr.Instance) bool {
+	before, after := r.before.arguments(at), r.after.arguments(at)
+	return canonical(before) == canonical(after) && ordered(before) != ordered(after)
+}

@@ -64,6 +64,9 @@ func checkChanges(base, planned *analysis.Result, r *rehearsal) error {
 		}
 		if !change.Gone() {
 			counts[change.Addr.Object()]++
+			if !change.Actions.Create() && r.reorders(change.Addr) {
+				return fmt.Errorf("%s would get a list in another order", change.Addr)
+			}
 			if err := checkArguments(change, r.after.arguments(change.Addr)); err != nil {
 				return err
 			}

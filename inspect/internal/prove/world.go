@@ -1,9 +1,6 @@
 package prove
 
 import (
-	"crypto/sha256"
-	"encoding/binary"
-	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -19,40 +16,37 @@ import (
 	"github.com/tftrace/tftrace/inspect/internal/trace"
 )
 
-// Stand-ins start with standInPrefix. Those from a rekeyed block go on with
-// rekeyedMark, since the order of such a block's instances changes with its keys.
-const (
-	standInPrefix = "tftrace0"
-	rekeyedMark   = standInPrefix + "r"
-)
-
 // world is one configuration as it would be after apply, with stand-ins for
 // what providers compute. It is the evaluator's Oracle.
 type world struct {
 	evidence eval.Evidence
-	// coincide gives equal stand-ins to attributes that need not be unique.
-	coincide bool
-	rekeyed  map[addr.Object]bool
+	casting
+	evaluator *eval.Evaluator
+	rekeyed   map[addr.Object]bool
 
 	order      []addr.Object
 	instances  map[addr.Object][]addr.Instance
 	given      map[addr.Instance]cty.Value
 	incomplete map[addr.Object]bool
+	// provisioned holds what each instance's provisioners are given, and elements what it was made for.
+	provisioned, elements map[addr.Instance]string
 
 	values map[addr.Instance]trace.Value
 	twins  map[string]int
+	probes map[*config.Decl]*config.Decl
 	now    cty.Value
 }
 
-func newWorld(of *analysis.Result, evidence eval.Evidence, coincide bool, rekeyed map[addr.Object]bool) *world {
+func newWorld(of *analysis.Result, evidence eval.Evidence, cast casting, rekeyed map[addr.Object]bool) *world {
 	w := &world{
-		evidence: evidence, coincide: coincide, rekeyed: rekeyed,
+		evidence: evidence, casting: cast, rekeyed: rekeyed,
 		instances: map[addr.Object][]addr.Instance{}, given: map[addr.Instance]cty.Value{}, incomplete: map[addr.Object]bool{},
-		values: map[addr.Instance]trace.Value{}, twins: map[string]int{},
+		provisioned: map[addr.Instance]string{}, elements: map[addr.Instance]string{},
+		values: map[addr.Instance]trace.Value{}, twins: map[string]int{}, probes: map[*config.Decl]*config.Decl{},
 	}
 	evidence.Oracle = w
 	e := eval.New(of.Tree, of.Eval.Graph, evidence)
-	w.now = e.PlanTime()
+	w.evaluator, w.now = e, e.PlanTime()
 	// Resources go first: a loop that is entered at one can be evaluated.
 	for _, kinds := range [][]addr.Kind{{addr.Managed, addr.Data, addr.Ephemeral}, {addr.Provider, addr.Output}} {
 		for _, module := range of.Tree.Modules {
@@ -76,6 +70,7 @@ func (w *world) record(modules []*eval.Module, object addr.Object, decl *config.
 			} else {
 				m.Instance(decl, key)
 				value = m.Arguments(decl, key)
+				w.provisioned[at], w.elements[at] = w.provisioning(m, decl, key), w.element(m, decl, key)
 			}
 			w.instances[object] = append(w.instances[object], at)
 			w.given[at], _ = value.UnmarkDeep()
@@ -103,12 +98,12 @@ func (w *world) Resource(m *eval.Module, decl *config.Decl, key addr.Key, planne
 	})
 	value, identity := planned().Bare(), at.String()
 	if w.rekeyed[at.Object()] {
-		identity = rekeyedMark + at.Object().String() + canonical(m.Arguments(decl, key).Value)
+		identity = rekeyedMark + at.Object().String() + canonical(m.Arguments(decl, key).Value) + w.element(m, decl, key)
 		w.twins[identity]++
 		identity += strconv.Itoa(w.twins[identity])
 	}
 	if !value.IsKnown() || value.IsNull() {
-		w.values[at] = trace.Plain(standIn(cty.String, identity))
+		w.values[at] = trace.Plain(w.standIn(cty.String, identity))
 		return w.values[at]
 	}
 	fields := value.AsValueMap()
@@ -131,7 +126,7 @@ func (w *world) Resource(m *eval.Module, decl *config.Decl, key addr.Key, planne
 var unique = regexp.MustCompile(`^(.*\.(id|arn|url|self_link|unique_id|uuid|name|email)|random_(id|uuid|string|password|pet)\..*)$`)
 
 func (w *world) seed(identity string, at addr.Instance, attribute string) string {
-	if kind := at.Type + "." + attribute; w.coincide && (at.Kind != addr.Managed || !unique.MatchString(kind)) {
+	if kind := at.Type + "." + attribute; w.casting == coinciding && (at.Kind != addr.Managed || !unique.MatchString(kind)) {
 		return kind
 	}
 	return identity + "." + attribute
@@ -145,7 +140,7 @@ func (w *world) fill(value, known cty.Value, seed string) cty.Value {
 	value, marks := value.Unmark()
 	if !value.IsKnown() {
 		if known.IsNull() {
-			known = standIn(value.Type(), seed)
+			known = w.standIn(value.Type(), seed)
 		}
 		return known.WithMarks(marks)
 	}
@@ -168,33 +163,6 @@ func (w *world) fill(value, known cty.Value, seed string) cty.Value {
 	}
 }
 
-// standIn is a value of a type that is the same for the same seed, and for no other.
-func standIn(ty cty.Type, seed string) cty.Value {
-	sum := sha256.Sum256([]byte(seed))
-	switch {
-	case ty == cty.Number:
-		return cty.NumberIntVal(int64(2 + binary.BigEndian.Uint16(sum[:])%200))
-	case ty == cty.Bool:
-		return cty.BoolVal(sum[0]%2 == 0)
-	case ty.IsListType():
-		return cty.ListVal([]cty.Value{standIn(ty.ElementType(), seed+"0"), standIn(ty.ElementType(), seed+"1")})
-	case ty.IsSetType():
-		return cty.SetVal([]cty.Value{standIn(ty.ElementType(), seed+"0"), standIn(ty.ElementType(), seed+"1")})
-	case ty.IsMapType():
-		return cty.MapVal(map[string]cty.Value{standInPrefix: standIn(ty.ElementType(), seed)})
-	case ty.IsObjectType():
-		fields := map[string]cty.Value{}
-		for name, attributeType := range ty.AttributeTypes() {
-			fields[name] = standIn(attributeType, seed+name)
-		}
-		return cty.ObjectVal(fields)
-	case strings.HasPrefix(seed, rekeyedMark):
-		return cty.StringVal(fmt.Sprintf("%s%x", rekeyedMark, sum[:8]))
-	default:
-		return cty.StringVal(fmt.Sprintf("%s%x", standInPrefix, sum[:8]))
-	}
-}
-
 // Call gives equal calls equal results, where a function is impure or chokes on a stand-in.
 func (w *world) Call(name string, args []cty.Value, failed bool) (cty.Value, bool) {
 	all := cty.TupleVal(args)
@@ -204,36 +172,6 @@ func (w *world) Call(name string, args []cty.Value, failed bool) (cty.Value, boo
 	case name == "timestamp":
 		return w.now, true
 	default:
-		return standIn(cty.String, name+text), true
+		return w.standIn(cty.String, name+text), true
 	}
-}
-
-// canonical writes a value so that the conversions Terraform would make anyway do not show.
-func canonical(v cty.Value) string {
-	v, _ = v.Unmark()
-	switch {
-	case v == cty.NilVal || v.IsNull():
-		return "null"
-	case !v.IsKnown():
-		return "?"
-	case v.Type() == cty.String:
-		return strconv.Quote(v.AsString())
-	case v.Type() == cty.Number:
-		return strconv.Quote(v.AsBigFloat().Text('f', -1))
-	case v.Type() == cty.Bool:
-		return strconv.Quote(strconv.FormatBool(v.True()))
-	}
-	var parts []string
-	reordered := v.Type().IsSetType()
-	for key, element := range v.Elements() {
-		part := canonical(element)
-		if trace.ShapeOf(v.Type()) == trace.Mapping {
-			part = canonical(key) + "=" + part
-		}
-		parts, reordered = append(parts, part), reordered || strings.Contains(part, rekeyedMark)
-	}
-	if reordered {
-		slices.Sort(parts)
-	}
-	return "[" + strings.Join(parts, ",") + "]"
 }

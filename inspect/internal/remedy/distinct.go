@@ -40,3 +40,22 @@ func keepSet(p *problem) []Remedy {
 	}
 	return remedies
 }
+
+// countList measures a list without making a set of it first.
+func countList(p *problem) []Remedy {
+	var remedies []Remedy
+	for _, call := range p.calls("toset", "sort") {
+		if callTo(p.parent(call), "length") == nil {
+			continue
+		}
+		fix := report.Fix{
+			Title:  fmt.Sprintf("Count the list without %s()", call.Name),
+			Detail: fmt.Sprintf("%s() at %s cannot compare elements that hold %s.", call.Name, place(call.Range()), p.origins()),
+		}
+		if call.Name == "toset" {
+			fix.Cost = mayRepeat
+		}
+		remedies = append(remedies, p.patch(fix, call, p.unwrap(call)...))
+	}
+	return remedies
+}

@@ -2,6 +2,7 @@ package remedy
 
 import (
 	"path"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -84,4 +85,9 @@ func (w *parentWalker) Enter(node hclsyntax.Node) hcl.Diagnostics {
 func (w *parentWalker) Exit(hclsyntax.Node) hcl.Diagnostics {
 	w.open = w.open[:len(w.open)-1]
 	return nil
+}
+
+// callsOf lists every call of a module's directory.
+func (x *index) callsOf(module *config.Module) []*config.Module {
+	return slices.DeleteFunc(slices.Clone(x.tree.Modules), func(m *config.Module) bool { return m.Content != module.Content || m.Call == nil })
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tftrace/tftrace/inspect/internal/addr"
-	"github.com/tftrace/tftrace/inspect/internal/config"
 	"github.com/tftrace/tftrace/inspect/internal/trace"
 	"github.com/tftrace/tftrace/report"
 )
@@ -30,20 +29,27 @@ func staticKeys(p *problem) []Remedy {
 			continue
 		}
 		for _, key := range p.keyChoices(hop, loop) {
-			edits, ok := p.keepEachKey(loop, key)
-			remedy := p.patch(report.Fix{
-				Title: "Key by " + key.what + ", and keep the unknown in the value",
-				Detail: fmt.Sprintf("The key at %s holds %s. The values of a for_each map may be unknown, so the body can still read it.",
-					place(hop.Range()), p.origins()),
-				Cost: key.cost,
-			}, loop, append(key.edits, edits...)...)
-			if !ok {
-				remedy.Edits = nil
+			fix := p.keyAdvice(key, hop.Range())
+			if edits, ok := p.follow(loop, key.edits, p.sameValues(loop, key)); ok {
+				remedies = append(remedies, p.patch(fix, loop, edits...))
 			}
-			remedies = append(remedies, remedy)
+			paired := slices.Concat(key.edits, asEntry(p.text(loop.KeyExpr), loop.ValExpr))
+			if edits, ok := p.follow(loop, paired, entries); ok {
+				remedies = append(remedies, p.patch(fix, loop, edits...))
+			}
+			remedies = append(remedies, Remedy{Fix: fix})
 		}
 	}
 	return remedies
+}
+
+func (p *problem) keyAdvice(key keyChoice, at hcl.Range) report.Fix {
+	return report.Fix{
+		Title: "Key by " + key.what + ", and keep the unknown in the value",
+		Detail: fmt.Sprintf("The key at %s holds %s. The values of a for_each map may be unknown, so the body can still read it.",
+			place(at), p.origins()),
+		Cost: key.cost,
+	}
 }
 
 // keyChoice is one way to give a for expression known keys.
@@ -55,23 +61,27 @@ type keyChoice struct {
 }
 
 func (p *problem) keyChoices(hop *trace.Hop, loop *hclsyntax.ForExpr) []keyChoice {
+	var choices []keyChoice
+	if traced, ok := p.keyFromSources(loop); ok {
+		choices = append(choices, traced)
+	}
 	collection := p.valueOf(hop, loop.CollExpr)
 	if collection.Type().IsSetType() && collection.Type().ElementType().IsPrimitiveType() {
-		return nil
+		return choices
 	}
 	name, declare := p.keyVar(loop, collection.Shape())
 	own := keyChoice{what: "position", cost: positionsMove, edits: append(declare, Edit{loop.KeyExpr.Range(), name}), isKeyVar: true}
 	if collection.Shape() == trace.Mapping {
 		own.what, own.cost = "the source's own key", keysChange
-		return []keyChoice{own}
+		if p.inLoop(loop) {
+			return append(choices, own)
+		}
+		return append([]keyChoice{own}, choices...)
 	}
-	var choices []keyChoice
 	if field := uniqueField(collection, p.text(loop.KeyExpr)); field != "" {
 		text := loop.ValVar + "." + field
-		choices = append(choices, keyChoice{what: text, cost: keysChange, edits: []Edit{{loop.KeyExpr.Range(), text}}})
-	}
-	if carried, ok := p.carrySourceKey(loop); ok {
-		choices = append(choices, carried)
+		named := keyChoice{what: text, cost: keysChange, edits: []Edit{{loop.KeyExpr.Range(), text}}}
+		choices = slices.Insert(choices, 0, named)
 	}
 	if !collection.Type().IsSetType() {
 		choices = append(choices, own)
@@ -123,73 +133,28 @@ func uniqueField(collection trace.Value, oldKey string) string {
 	return candidates[i]
 }
 
-// carrySourceKey handles a key such as "${r.service}/${r.node}" whose r.node
-// was set from an earlier loop's element: it passes that loop's key along.
-func (p *problem) carrySourceKey(loop *hclsyntax.ForExpr) (keyChoice, bool) {
-	choice := keyChoice{what: "the index or key that each id came from", cost: keysChange}
-	for _, use := range p.hops {
-		steps := config.ChainPath(use.Expr)
-		if use.Kind != trace.Reference || !loop.KeyExpr.Range().Overlaps(use.Range()) || len(steps) != 2 || steps[0].Name() != loop.ValVar {
-			continue
-		}
-		field := steps[1].Name()
-		for _, source := range p.hops {
-			if edits, ok := p.addKeyBeside(source, field); ok {
-				choice.edits = append(append(choice.edits, edits...), Edit{use.Range(), fmt.Sprintf("%s.%s_key", loop.ValVar, field)})
+// sameValues is the reshaping that changes only a loop's keys. It recomputes the old key from each.value where it can.
+func (p *problem) sameValues(loop *hclsyntax.ForExpr, key keyChoice) reshaping {
+	if p.text(loop.ValExpr) == p.text(loop.KeyExpr) {
+		return reshaping{oldKey: "each.value"}
+	}
+	if object, ok := loop.ValExpr.(*hclsyntax.ObjectConsExpr); ok {
+		for _, item := range object.Items {
+			if field := hcl.ExprAsKeyword(item.KeyExpr); field != "" && p.text(item.ValueExpr) == p.text(loop.KeyExpr) {
+				return reshaping{oldKey: "each.value." + field}
 			}
 		}
 	}
-	return choice, choice.edits != nil
-}
-
-// addKeyBeside adds field_key after `field = element.id` in an object that a loop over a named collection builds.
-func (p *problem) addKeyBeside(source *trace.Hop, field string) ([]Edit, bool) {
-	object, ok := p.parent(source.Expr).(*hclsyntax.ObjectConsExpr)
-	if !ok || source.Kind != trace.Reference || !slices.ContainsFunc(object.Items, func(item hclsyntax.ObjectConsItem) bool {
-		return hcl.ExprAsKeyword(item.KeyExpr) == field && item.ValueExpr == source.Expr
-	}) {
-		return nil, false
-	}
-	for _, outer := range p.ancestors(object) {
-		loop, ok := outer.(*hclsyntax.ForExpr)
-		if !ok || loop.ValVar != config.ChainPath(source.Expr)[0].Name() {
-			continue
-		}
-		collection := p.valueOf(source, loop.CollExpr)
-		if config.ChainPath(loop.CollExpr) == nil || collection.Type().IsSetType() {
-			break
-		}
-		name, declare := p.keyVar(loop, collection.Shape())
-		separator, at := "\n", endOf(source.Range())
-		if object.Range().Start.Line == object.Range().End.Line {
-			separator = ", "
-		} else {
-			_, end, _ := p.tree.File(at.Filename).LineBounds(at.End.Line)
-			at.Start.Byte, at.End.Byte = end, end
-		}
-		return append(declare, Edit{at, fmt.Sprintf("%s%s_key = %s", separator, field, name)}), true
-	}
-	return nil, false
-}
-
-// keepEachKey gives the block's uses of each.key the old key, computed from each.value.
-func (p *problem) keepEachKey(loop *hclsyntax.ForExpr, key keyChoice) ([]Edit, bool) {
-	keyUses := bodyUses(p.Decl, "each", "key")
-	if len(keyUses) == 0 {
-		return nil, true
-	}
-	if p.text(loop.ValExpr) == p.text(loop.KeyExpr) {
-		return replaceAll(keyUses, "each.value"), true
-	}
 	substitutions := replaceAll(uses(loop.KeyExpr, loop.ValVar), "each.value")
-	if ownKey := uses(loop.KeyExpr, loop.KeyVar); key.isKeyVar {
-		substitutions = append(substitutions, replaceAll(ownKey, "each.key")...)
-	} else if len(ownKey) > 0 {
-		return nil, false
+	if key.isKeyVar {
+		substitutions = append(substitutions, replaceAll(uses(loop.KeyExpr, loop.KeyVar), "each.key")...)
+	}
+	if p.text(loop.ValExpr) != loop.ValVar || len(substitutions) != len(hclsyntax.Variables(loop.KeyExpr)) {
+		return reshaping{}
 	}
 	old := p.rewritten(loop.KeyExpr, substitutions)
 	if p.operand(loop.KeyExpr) != p.text(loop.KeyExpr) {
 		old = "(" + old + ")"
 	}
-	return replaceAll(keyUses, old), p.text(loop.ValExpr) == loop.ValVar
+	return reshaping{oldKey: old}
 }

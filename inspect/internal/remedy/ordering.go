@@ -3,7 +3,9 @@ package remedy
 import (
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tftrace/tftrace/inspect/internal/refgraph"
@@ -22,7 +24,9 @@ func dropOrdering(p *problem) []Remedy {
 		}
 		i := slices.Index(list.Exprs, entry)
 		removal := p.wholeLines(p.parent(list).Range())
-		if i > 0 {
+		if line, alone := p.ownLine(entry); alone && len(list.Exprs) > 1 {
+			removal = line
+		} else if i > 0 {
 			removal = between(list.Exprs[i-1].Range(), endOf(entry.Range()))
 		} else if len(list.Exprs) > 1 {
 			removal = between(startOf(entry.Range()), list.Exprs[1].Range())
@@ -76,4 +80,14 @@ func (p *problem) cut() []*refgraph.Edge {
 		edges = append(edges, p.Component.Edges[i].Reference())
 	}
 	return edges
+}
+
+// ownLine returns the line of a list's entry, if the entry has it to itself.
+func (p *problem) ownLine(entry hclsyntax.Expression) (hcl.Range, bool) {
+	r := entry.Range()
+	file := p.tree.File(r.Filename)
+	alone := strings.TrimSuffix(strings.TrimSpace(file.Line(r.Start.Line)), ",") == p.text(entry)
+	r.Start.Byte, _, _ = file.LineBounds(r.Start.Line)
+	r.End.Byte, _, _ = file.LineBounds(r.Start.Line + 1)
+	return r, alone
 }

@@ -33,12 +33,6 @@ func (r Remedy) ProvenCost() string {
 	return strings.TrimSpace(strings.NewReplacer(keysChange, "", mayRepeat, "").Replace(r.Cost))
 }
 
-// Edit replaces a range of a file.
-type Edit struct {
-	Range hcl.Range
-	Text  string
-}
-
 // A rule returns variants of one remedy, best first. Only the first is shown as advice.
 type rule func(*problem) []Remedy
 
@@ -46,11 +40,11 @@ type rule func(*problem) []Remedy
 var rules = map[report.Kind][]rule{
 	report.UnknownCount: {
 		usePlanTime, avoidImpure, readArgument, avoidTry, dropRoundTrip, dropOrdering, readEarlier, buildARN, keepSet, dropDeduplication,
-		unsetVariable, wrapInput, passFlag, assumeNotNull, decideFromKnown,
+		countList, unsetVariable, wrapInput, passFlag, assumeNotNull, decideFromKnown,
 	},
 	report.UnknownForEach: {
 		usePlanTime, avoidImpure, readArgument, avoidTry, dropRoundTrip, dropOrdering, readEarlier, buildARN, keepSet, passMap,
-		dropDeduplication, unsetVariable, staticKeys, mapInsteadOfSet, wrapInput, passFlag, assumeNotNull, decideFromKnown,
+		dropDeduplication, unsetVariable, staticKeys, unzip, nameKeys, mapInsteadOfSet, wrapInput, passFlag, assumeNotNull, decideFromKnown,
 	},
 	report.UnknownImport:         {readArgument, dropOrdering, readEarlier, importLater},
 	report.ForcedReplacement:     {readArgument, dropOrdering, avoidImpure, ignoreChanges},

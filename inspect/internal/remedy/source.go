@@ -1,24 +1,20 @@
 package remedy
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tftrace/tftrace/inspect/internal/addr"
 	"github.com/tftrace/tftrace/inspect/internal/analysis"
 	"github.com/tftrace/tftrace/inspect/internal/config"
 	"github.com/tftrace/tftrace/inspect/internal/eval"
 	"github.com/tftrace/tftrace/inspect/internal/trace"
-	"github.com/tftrace/tftrace/report"
 )
-
-// This file holds what rules share for reading and rewriting source.
 
 // text is a node's source, for edits. Advice uses quote, which masks secrets.
 func (p *problem) text(node hclsyntax.Node) string { return p.tree.Source(node.Range()) }
@@ -60,52 +56,6 @@ func callTo(node hclsyntax.Node, names ...string) *hclsyntax.FunctionCallExpr {
 	return nil
 }
 
-// inPlaceOf parenthesises an expression with operators, unless node is a whole argument or element.
-func (p *problem) inPlaceOf(node hclsyntax.Node, text string) Edit {
-	if outer := p.ancestors(node); len(outer) > 0 {
-		switch outer[0].(type) {
-		case *hclsyntax.Attribute, *hclsyntax.ParenthesesExpr, *hclsyntax.FunctionCallExpr, *hclsyntax.TupleConsExpr, *hclsyntax.ObjectConsExpr:
-			return Edit{node.Range(), text}
-		}
-	}
-	return Edit{node.Range(), "(" + text + ")"}
-}
-
-// unwrap removes a call with one argument, and keeps the argument.
-func (p *problem) unwrap(call *hclsyntax.FunctionCallExpr) []Edit {
-	arg := call.Args[0]
-	if p.operand(arg) != p.text(arg) || call.OpenParenRange.Start.Line != arg.Range().Start.Line {
-		// The parentheses keep its precedence, its line breaks and any comments.
-		return []Edit{{call.NameRange, ""}}
-	}
-	return []Edit{{between(startOf(call.Range()), arg.Range()), ""}, {between(arg.Range(), endOf(call.Range())), ""}}
-}
-
-func startOf(r hcl.Range) hcl.Range {
-	return hcl.Range{Filename: r.Filename, Start: r.Start, End: r.Start}
-}
-
-func endOf(r hcl.Range) hcl.Range { return hcl.Range{Filename: r.Filename, Start: r.End, End: r.End} }
-
-func between(a, b hcl.Range) hcl.Range {
-	return hcl.Range{Filename: a.Filename, Start: a.End, End: b.Start}
-}
-
-// wholeLines widens r to its lines and one blank line before them, if nothing else is on them.
-func (p *problem) wholeLines(r hcl.Range) hcl.Range {
-	file := p.tree.File(r.Filename)
-	start, _, _ := file.LineBounds(r.Start.Line)
-	next, _, more := file.LineBounds(r.End.Line + 1)
-	if !more || strings.TrimSpace(string(file.Text[start:r.Start.Byte])+string(file.Text[r.End.Byte:next])) != "" {
-		return r
-	}
-	if above, _, ok := file.LineBounds(r.Start.Line - 1); ok && strings.TrimSpace(file.Line(r.Start.Line-1)) == "" {
-		start = above
-	}
-	r.Start.Byte, r.End.Byte = start, next
-	return r
-}
-
 // uses finds the references within node that start with the given names, as in each.key.
 func uses(node hclsyntax.Node, names ...string) []hcl.Range {
 	var found []hcl.Range
@@ -129,61 +79,6 @@ func freshName(node hclsyntax.Node, names ...string) string {
 		}
 	}
 	return name
-}
-
-func replaceAll(ranges []hcl.Range, text string) []Edit {
-	edits := make([]Edit, len(ranges))
-	for i, r := range ranges {
-		edits[i] = Edit{r, text}
-	}
-	return edits
-}
-
-// Apply makes edits to the text that starts at a byte offset of their file.
-// It reports false if they overlap or fall outside it.
-func Apply(text string, offset int, edits []Edit) (string, bool) {
-	edits = slices.Clone(edits)
-	slices.SortStableFunc(edits, func(a, b Edit) int {
-		return cmp.Or(a.Range.Start.Byte-b.Range.Start.Byte, a.Range.End.Byte-b.Range.End.Byte)
-	})
-	var b strings.Builder
-	done := 0
-	for _, edit := range slices.Compact(edits) {
-		start, end := edit.Range.Start.Byte-offset, edit.Range.End.Byte-offset
-		if start < done || end < start || end > len(text) {
-			return "", false
-		}
-		b.WriteString(text[done:start] + edit.Text)
-		done = end
-	}
-	return b.String() + text[done:], true
-}
-
-// rewritten is node's text after those of the edits that lie within it.
-func (p *problem) rewritten(node hclsyntax.Node, edits []Edit) string {
-	r := node.Range()
-	inside := slices.DeleteFunc(slices.Clone(edits), func(e Edit) bool {
-		return e.Range.Filename != r.Filename || e.Range.Start.Byte < r.Start.Byte || e.Range.End.Byte > r.End.Byte
-	})
-	text, _ := Apply(p.text(node), r.Start.Byte, inside)
-	return text
-}
-
-const maxCodeLines = 8
-
-// patch is a remedy whose Code shows the argument around node, as edited.
-func (p *problem) patch(fix report.Fix, node hclsyntax.Node, edits ...Edit) Remedy {
-	for _, outer := range p.ancestors(node) {
-		attr, ok := outer.(*hclsyntax.Attribute)
-		if !ok || fix.Code != "" || p.tree.File(attr.SrcRange.Filename).IsJSON() || p.tree.Quote(attr.SrcRange) != p.text(attr) {
-			continue
-		}
-		code := strings.ReplaceAll(string(hclwrite.Format([]byte(p.rewritten(attr, edits)))), "\r", "")
-		if strings.Count(code, "\n") < maxCodeLines {
-			fix.Code = code
-		}
-	}
-	return Remedy{Fix: fix, Edits: edits}
 }
 
 // valueOf evaluates an expression near a hop, outside any loop or instance.
@@ -213,6 +108,47 @@ func bodyUses(decl *config.Decl, names ...string) []hcl.Range {
 	var found []hcl.Range
 	for _, attr := range attrsOf(decl) {
 		found = append(found, uses(attr.Expr, names...)...)
+	}
+	return found
+}
+
+func (p *problem) hasHop(kind trace.HopKind) bool {
+	for _, hop := range p.hops {
+		if hop.Kind == kind {
+			return true
+		}
+	}
+	return false
+}
+
+// valueAt evaluates an expression in the first instance of its module that this problem passes through, or else in any.
+func (p *problem) valueAt(expr hclsyntax.Expression) trace.Value {
+	module := p.moduleAt(expr.Range())
+	for _, hop := range p.hops {
+		if p.moduleAt(hop.Range()) == module {
+			return p.valueOf(hop, expr)
+		}
+	}
+	for _, m := range p.result.Eval.InstancesOf(module) {
+		return m.Eval(&config.Decl{}, expr)
+	}
+	return trace.Plain(cty.DynamicVal)
+}
+
+// indexable is text, the source of expr, in a form that an index can follow.
+func (p *problem) indexable(expr hclsyntax.Expression, text string) string {
+	if _, splat := expr.(*hclsyntax.SplatExpr); splat || p.operand(expr) != p.text(expr) {
+		return "(" + text + ")"
+	}
+	return text
+}
+
+func referencesTo(module *config.Module, symbol addr.Symbol) []config.Reference {
+	var found []config.Reference
+	for _, user := range module.Decls {
+		for _, attr := range attrsOf(user) {
+			found = append(found, slices.DeleteFunc(config.References(attr.Expr), func(ref config.Reference) bool { return ref.Symbol != symbol })...)
+		}
 	}
 	return found
 }

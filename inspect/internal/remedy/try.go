@@ -15,19 +15,24 @@ import (
 func avoidTry(p *problem) []Remedy {
 	var remedies []Remedy
 	for _, call := range p.calls("try", "can") {
-		if len(call.Args) != map[string]int{"try": 2, "can": 1}[call.Name] {
+		if len(call.Args) < map[string]int{"try": 2, "can": 1}[call.Name] {
 			continue
 		}
 		edit, instead, ok := p.instanceTest(call)
 		if !ok {
 			edit, instead, ok = p.keyTest(call)
 		}
+		edits := []Edit{edit}
+		if len(call.Args) > 2 && edit.Range != call.Range() {
+			// The later arguments keep a try() of their own, which a further step may replace.
+			edits = append(edits, Edit{startOf(call.Args[1].Range()), "try("}, Edit{endOf(call.Range()), ")"})
+		}
 		if ok {
 			remedies = append(remedies, p.patch(report.Fix{
 				Title:  fmt.Sprintf("Use %s instead of %s()", instead, call.Name),
 				Detail: fmt.Sprintf("%s() at %s gives up if any part of the value is unknown; %s looks only at keys.", call.Name, place(call.Range()), instead),
 				Cost:   "Any other error in that expression is no longer hidden.",
-			}, call, edit))
+			}, call, edits...))
 		}
 	}
 	return remedies
@@ -46,11 +51,15 @@ func (p *problem) instanceTest(call *hclsyntax.FunctionCallExpr) (Edit, string, 
 	if call.Name == "can" {
 		return p.inPlaceOf(call, length+" > 0"), "length()", true
 	}
-	if test, ok := p.parent(call).(*hclsyntax.BinaryOpExpr); ok && len(refs[0].Fixed) == 1 && isNull(call.Args[1]) && (isNull(test.LHS) || isNull(test.RHS)) {
+	otherwise := p.operand(call.Args[1])
+	if len(call.Args) > 2 {
+		otherwise = "try(" + p.tree.Source(hcl.RangeBetween(call.Args[1].Range(), call.CloseParenRange))
+	}
+	if test, ok := p.parent(call).(*hclsyntax.BinaryOpExpr); ok && len(refs[0].Fixed) == 1 && otherwise == "null" && (isNull(test.LHS) || isNull(test.RHS)) {
 		comparison := map[*hclsyntax.Operation]string{hclsyntax.OpEqual: " == 0", hclsyntax.OpNotEqual: " != 0"}[test.Op]
 		return Edit{test.Range(), length + comparison}, "length()", comparison != ""
 	}
-	return p.inPlaceOf(call, fmt.Sprintf("%s > 0 ? %s : %s", length, p.text(call.Args[0]), p.operand(call.Args[1]))), "length()", true
+	return p.inPlaceOf(call, fmt.Sprintf("%s > 0 ? %s : %s", length, p.text(call.Args[0]), otherwise)), "length()", true
 }
 
 // keyTest rewrites try(a.b, d) and can(a.b).

@@ -13,36 +13,6 @@ import (
 	"github.com/tftrace/tftrace/report"
 )
 
-// presenceTest is a comparison of an input with the value that means "not given".
-type presenceTest struct {
-	input
-	sentinel string
-}
-
-// sentinelOf returns the source of null or "" if expr is compared with one.
-func (p *problem) sentinelOf(expr hclsyntax.Expression) (*hclsyntax.BinaryOpExpr, string) {
-	test, ok := p.parent(expr).(*hclsyntax.BinaryOpExpr)
-	if !ok || test.Op != hclsyntax.OpEqual && test.Op != hclsyntax.OpNotEqual {
-		return nil, ""
-	}
-	for _, side := range []hclsyntax.Expression{test.LHS, test.RHS} {
-		if text := p.text(side); text == "null" || text == `""` {
-			return test, text
-		}
-	}
-	return nil, ""
-}
-
-func (p *problem) presenceTests() []presenceTest {
-	var tests []presenceTest
-	for _, in := range p.inputs() {
-		if test, sentinel := p.sentinelOf(in.hop.Expr); test != nil && len(config.ChainPath(in.hop.Expr)) == 2 {
-			tests = append(tests, presenceTest{in, sentinel})
-		}
-	}
-	return tests
-}
-
 // wrapInput wraps an input in an object, which is known not to be null whatever it holds.
 func wrapInput(p *problem) []Remedy {
 	var remedies []Remedy
@@ -79,22 +49,20 @@ func (p *problem) wrapEdits(test presenceTest, field, objectType string) []Edit 
 	if decl.Value != nil {
 		edits = append(edits, Edit{decl.Value.Expr.Range(), "null"})
 	}
-	for _, m := range p.tree.Modules {
-		if m.Content != test.module.Content {
-			continue
-		}
+	for _, m := range p.callsOf(test.module) {
 		if given := m.Call.Body.Attr(decl.Name); given != nil {
+			if isWrapped(given.Expr) {
+				return nil
+			}
+			// An object cannot tell null from "", so no caller may be able to pass the other one.
+			if test.either && !p.isPresent(given.Expr) && p.text(given.Expr) != test.sentinel {
+				return nil
+			}
 			edits = append(edits, Edit{given.Expr.Range(), p.wrapped(given.Expr, field, test.sentinel)})
 		}
 	}
-	for _, user := range test.module.Decls {
-		for _, attr := range attrsOf(user) {
-			for _, ref := range config.References(attr.Expr) {
-				if ref.Symbol == decl.Symbol {
-					edits = append(edits, p.unwrapUse(config.ChainRoot(ref.Expr), test, field))
-				}
-			}
-		}
+	for _, ref := range referencesTo(test.module, decl.Symbol) {
+		edits = append(edits, p.unwrapUse(config.ChainRoot(ref.Expr), test, field))
 	}
 	return edits
 }
@@ -102,15 +70,13 @@ func (p *problem) wrapEdits(test presenceTest, field, objectType string) []Edit 
 // unwrapUse gives one use of the wrapped variable its old meaning.
 func (p *problem) unwrapUse(use hclsyntax.Expression, test presenceTest, field string) Edit {
 	name, at := test.decl.Symbol.String(), uses(use, "var", test.decl.Name)[0]
-	if comparison, sentinel := p.sentinelOf(use); sentinel == test.sentinel && at == use.Range() {
-		operator := map[bool]string{true: " == null", false: " != null"}[comparison.Op == hclsyntax.OpEqual]
-		return Edit{comparison.Range(), name + operator}
+	if c, ok := p.comparisonOf(use, test.decl); ok && slices.Contains(c.sentinels, test.sentinel) && (len(c.sentinels) == 1 || test.either) {
+		return Edit{c.at, name + map[bool]string{true: " != null", false: " == null"}[c.given]}
 	}
 	for _, outer := range p.ancestors(use) {
 		if choice, ok := outer.(*hclsyntax.ConditionalExpr); ok {
-			guard := p.quote(config.Unwrap(choice.Condition))
-			if guard == name+" != "+test.sentinel && choice.TrueResult.Range().Overlaps(at) ||
-				guard == name+" == "+test.sentinel && choice.FalseResult.Range().Overlaps(at) {
+			guard, ok := p.compares(config.Unwrap(choice.Condition), test.decl)
+			if ok && guard.sentinels[0] == test.sentinel && (guard.given && choice.TrueResult.Range().Overlaps(at) || !guard.given && choice.FalseResult.Range().Overlaps(at)) {
 				return Edit{at, name + "." + field}
 			}
 		}
@@ -135,11 +101,26 @@ func (p *problem) wrapped(expr hclsyntax.Expression, field, sentinel string) str
 	if block, ok := p.firstOr(expr, sentinel); ok {
 		return fmt.Sprintf("length(%s) > 0 ? %s : null", block, object)
 	}
-	_, isLiteral := config.StaticString(expr)
-	if refs := config.References(expr); isLiteral || len(refs) > 0 && refs[0].Expr == expr && p.isComputed(expr) {
+	if p.isPresent(expr) {
 		return object
 	}
 	return fmt.Sprintf("%s == %s ? null : %s", p.operand(expr), sentinel, object)
+}
+
+// isWrapped reports whether an argument is an object already, so that the unknown is in what chooses it.
+func isWrapped(expr hclsyntax.Expression) bool {
+	if choice, ok := expr.(*hclsyntax.ConditionalExpr); ok {
+		return isWrapped(choice.TrueResult) || isWrapped(choice.FalseResult)
+	}
+	_, ok := expr.(*hclsyntax.ObjectConsExpr)
+	return ok
+}
+
+// isPresent reports whether an argument is neither null nor empty, in any environment.
+func (p *problem) isPresent(expr hclsyntax.Expression) bool {
+	text, isLiteral := config.StaticString(expr)
+	refs := config.References(expr)
+	return isLiteral && text != "" || p.isIdentifier(expr) || len(refs) > 0 && refs[0].Expr == expr && p.isComputed(expr)
 }
 
 // isComputed reports whether a reference is on a route straight to a computed
