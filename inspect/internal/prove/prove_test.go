@@ -3,6 +3,7 @@ package prove
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -78,7 +79,7 @@ func TestPlanMustMatchTheRehearsal(t *testing.T) {
 		"a replacement": {[]*tfjson.ResourceChange{a, change("link", "b", "x", tfjson.ActionDelete, tfjson.ActionCreate)}, "destroy or replace"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			changes := append(tc.links, change("node", "0", "", tfjson.ActionNoop), change("node", "1", "", tfjson.ActionNoop))
+			changes := append(slices.Clone(tc.links), change("node", "0", "", tfjson.ActionNoop), change("node", "1", "", tfjson.ActionNoop))
 			planned := *patched
 			planned.Evidence.Plan = plan.New(&tfjson.Plan{ResourceChanges: changes}, false)
 			wantError(t, checkChanges(original, &planned, rehearsed), tc.refusal)

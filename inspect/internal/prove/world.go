@@ -64,7 +64,8 @@ func (w *world) record(modules []*eval.Module, object addr.Object, decl *config.
 	w.order = append(w.order, object)
 	for _, m := range modules {
 		for _, key := range m.Expansion(decl).Keys {
-			at, value := m.Addr.Instance(decl.Symbol, key), trace.Value{}
+			at := m.Addr.Instance(decl.Symbol, key)
+			var value trace.Value
 			if decl.Kind == addr.Output {
 				value = m.Value(decl)
 			} else {

@@ -19,7 +19,7 @@ func passFlag(p *problem) []Remedy {
 		in = tests[0].input
 	}
 	return advise(report.Fix{
-		Title:  "Pass a boolean, and test that instead of " + in.decl.Symbol.String(),
+		Title:  "Pass a boolean, and test that instead of " + in.decl.String(),
 		Detail: fmt.Sprintf("The caller at %s knows whether it passes a value, even when it does not know the value.", place(in.given.SrcRange)),
 		Code:   fmt.Sprintf("variable \"has_%s\" {\n  type    = bool\n  default = false\n}", in.decl.Name),
 		Cost:   "Callers must keep two inputs in step.",

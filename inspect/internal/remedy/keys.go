@@ -99,8 +99,7 @@ func (p *problem) keyVar(loop *hclsyntax.ForExpr, shape trace.Shape) (string, []
 		name = freshName(loop, "key", "k")
 	}
 	head := between(loop.OpenRange, loop.CollExpr.Range())
-	text := p.tree.Source(head)
-	lead := text[:strings.Index(text, "for")]
+	lead, _, _ := strings.Cut(p.tree.Source(head), "for")
 	return name, []Edit{{head, fmt.Sprintf("%sfor %s, %s in ", lead, name, loop.ValVar)}}
 }
 

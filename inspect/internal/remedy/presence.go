@@ -90,7 +90,7 @@ func (p *problem) compares(node hclsyntax.Node, variable *config.Decl) (comparis
 	if !ok {
 		return comparison{}, false
 	}
-	name, equality := variable.Symbol.String(), test.Op == hclsyntax.OpEqual || test.Op == hclsyntax.OpNotEqual
+	name, equality := variable.String(), test.Op == hclsyntax.OpEqual || test.Op == hclsyntax.OpNotEqual
 	left, right := p.text(test.LHS), p.text(test.RHS)
 	if equality && right == name {
 		left, right = right, left

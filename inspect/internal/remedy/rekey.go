@@ -78,7 +78,7 @@ func (f *flow) hasKeysOf(expr hclsyntax.Expression, block *config.Decl) bool {
 	case *hclsyntax.ForExpr:
 		return expr.KeyExpr != nil && f.text(expr.KeyExpr) == expr.KeyVar && f.hasKeysOf(expr.CollExpr, block)
 	default:
-		return f.text(expr) == block.Symbol.String()
+		return f.text(expr) == block.String()
 	}
 }
 
@@ -98,7 +98,7 @@ func (f *flow) lookups(block *config.Decl, rekeyed []*config.Decl, overCollectio
 	for _, attr := range attrsOf(block) {
 		config.Visit(attr.Expr, func(node hclsyntax.Node) {
 			index, ok := node.(*hclsyntax.IndexExpr)
-			if !ok || !slices.ContainsFunc(rekeyed, func(d *config.Decl) bool { return d.Symbol.String() == f.text(index.Collection) }) {
+			if !ok || !slices.ContainsFunc(rekeyed, func(d *config.Decl) bool { return d.String() == f.text(index.Collection) }) {
 				return
 			}
 			if key := f.text(index.Key); key == "each.key" || overCollection && key == f.oldKey {

@@ -17,7 +17,7 @@ import (
 func wrapInput(p *problem) []Remedy {
 	var remedies []Remedy
 	for _, test := range p.presenceTests() {
-		name, field := test.decl.Symbol.String(), "value"
+		name, field := test.decl.String(), "value"
 		if i := strings.LastIndex(name, "_"); slices.Contains([]string{"arn", "id", "name", "url"}, name[i+1:]) {
 			field = name[i+1:]
 		}
@@ -69,7 +69,7 @@ func (p *problem) wrapEdits(test presenceTest, field, objectType string) []Edit 
 
 // unwrapUse gives one use of the wrapped variable its old meaning.
 func (p *problem) unwrapUse(use hclsyntax.Expression, test presenceTest, field string) Edit {
-	name, at := test.decl.Symbol.String(), uses(use, "var", test.decl.Name)[0]
+	name, at := test.decl.String(), uses(use, "var", test.decl.Name)[0]
 	if c, ok := p.comparisonOf(use, test.decl); ok && slices.Contains(c.sentinels, test.sentinel) && (len(c.sentinels) == 1 || test.either) {
 		return Edit{c.at, name + map[bool]string{true: " != null", false: " == null"}[c.given]}
 	}
