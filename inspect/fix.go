@@ -46,7 +46,11 @@ func Fix(ctx context.Context, dir string, options Options) (*Patch, error) {
 	patch := &Patch{}
 	err = r.withPlan(ctx, func(session *terraform.Session) error {
 		patch.tree = r.Tree
-		final, err := r.prove(ctx, session, r.analyse(), patch.collect)
+		analysed := r.analyse()
+		if stop := onlyOtherError(analysed); stop != nil {
+			return fmt.Errorf("no patch can be proven, because the plan fails for another reason; `tftrace plan` has the details: %s", stop.Summary)
+		}
+		final, err := r.prove(ctx, session, analysed, patch.collect)
 		if err != nil {
 			return err
 		}
@@ -59,6 +63,15 @@ func Fix(ctx context.Context, dir string, options Options) (*Patch, error) {
 		return nil
 	})
 	return patch, err
+}
+
+// onlyOtherError returns the first error if Terraform reported none that a patch could cure.
+func onlyOtherError(analysed *analysis.Result) *analysis.Finding {
+	curable := func(f *analysis.Finding) bool { return f.Severity == report.Error && !f.Predicted && prove.Patchable(f) }
+	if analysed.Outcome != report.PlanFailed || slices.ContainsFunc(analysed.Findings, curable) {
+		return nil
+	}
+	return analysed.Findings[0]
 }
 
 func (p *Patch) collect(scratch *prove.Scratch, attempt prove.Attempt) (err error) {

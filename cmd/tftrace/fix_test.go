@@ -362,6 +362,11 @@ resource "terraform_data" "coin" { count = substr(uuid(), 0, 1) == "a" ? 1 : 0 }
 	tftrace(t, dir, "fix", "--partial").exits(t, 0).says(t, "{ for i, value in terraform_data.node[*].id : i => value }")
 }
 
+func TestFixFailsWhenItCannotPlan(t *testing.T) {
+	t.Parallel()
+	tftrace(t, root(t, `variable "unset" {}`), "fix").exits(t, 1).says(t, "No value for required variable")
+}
+
 func TestFixStopsAReplacement(t *testing.T) {
 	t.Parallel()
 	dir := root(t, `

@@ -3,6 +3,7 @@ package remedy
 import (
 	"fmt"
 
+	"github.com/tftrace/tftrace/inspect/internal/trace"
 	"github.com/tftrace/tftrace/report"
 )
 
@@ -22,8 +23,8 @@ func dropDeduplication(p *problem) []Remedy {
 			place(calls[0].Range()), p.origins()),
 		Cost: mayRepeat,
 	}
-	if p.Kind == report.UnknownCount {
-		fix.Title = "Count the list without distinct()"
+	if !p.hasHop(trace.Key) && len(p.calls("toset")) == 0 {
+		fix.Title = "Drop distinct()"
 		fix.Detail = fmt.Sprintf("distinct() at %s cannot compare elements that hold %s.", place(calls[0].Range()), p.origins())
 	}
 	return []Remedy{{Fix: fix, Edits: edits}}
