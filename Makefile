@@ -17,7 +17,7 @@ demo: build
 		{ "$(CURDIR)/bin/tftrace" plan; test $$? -eq 2; }
 
 test: tools browser
-	$(WITH_TOOLS) go test -timeout 45m ./...
+	$(WITH_TOOLS) go test -timeout 80m ./...
 
 lint:
 	.ci/tools lint

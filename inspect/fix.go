@@ -67,7 +67,9 @@ func Fix(ctx context.Context, dir string, options Options) (*Patch, error) {
 
 // onlyOtherError returns the first error if Terraform reported none that a patch could cure.
 func onlyOtherError(analysed *analysis.Result) *analysis.Finding {
-	curable := func(f *analysis.Finding) bool { return f.Severity == report.Error && !f.Predicted && prove.Patchable(f) }
+	curable := func(f *analysis.Finding) bool {
+		return f.Severity == report.Error && !f.Predicted && prove.Patchable(f)
+	}
 	if analysed.Outcome != report.PlanFailed || slices.ContainsFunc(analysed.Findings, curable) {
 		return nil
 	}
