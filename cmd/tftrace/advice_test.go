@@ -52,6 +52,9 @@ resource "null_resource" "own" { count = var.key == null ? 1 : 0 }`,
 	plan("terraform-1.3.9").says(t, "TF_VAR_now").neverSays(t, "plantimestamp", "provider::assume")
 	plan("terraform-1.5.7").says(t, "plantimestamp").neverSays(t, "provider::assume")
 	plan("terraform-1.9.8").says(t, "provider::assume").neverSays(t, "-exclude")
+	// No apply cures timestamp(), and -exclude is offered only where it leads to a clean plan.
+	plan("tofu").says(t, "tofu apply -target=null_resource.key", "Other failures will remain").neverSays(t, "-exclude")
+	files["main.tf"] = strings.Replace(files["main.tf"], "(timestamp()", "(plantimestamp()", 1)
 	plan("tofu").says(t, "tofu apply -exclude=module.entry.null_resource.own").neverSays(t, "terraform apply")
 }
 
