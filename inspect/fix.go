@@ -139,7 +139,7 @@ func (r *root) prove(
 		return nil, fmt.Errorf("a patch can only be proven against the same state, and %w", err)
 	}
 	defer func() { _ = mirror.Close() }()
-	prover := prove.Prover{Scratch: scratch, Tool: r.tool, Destroying: r.flags.Destroy, Progress: r.options.progress, Plan: func(ctx context.Context) (*analysis.Result, error) {
+	prover := prove.Prover{Scratch: scratch, Tool: r.tool, Progress: r.options.progress, Plan: func(ctx context.Context) (*analysis.Result, error) {
 		outcome, err := mirror.Plan(ctx, r.options.flags())
 		if err != nil {
 			return nil, err

@@ -36,8 +36,6 @@ const (
 type Prover struct {
 	Scratch *Scratch
 	Tool    remedy.Tool
-	// Destroying is set under -destroy, where losing everything is the point.
-	Destroying bool
 	// Plan runs a real plan of the copy as it stands, and analyses it.
 	Plan     func(context.Context) (*analysis.Result, error)
 	Progress func(string)
@@ -222,7 +220,8 @@ func (s *search) verify(ctx context.Context, v *version, steps []remedy.Remedy) 
 	if err != nil {
 		return nil, err
 	}
-	if err = s.checkFindings(planned); err == nil && !s.Destroying {
+	// Under -destroy, losing everything is the point.
+	if err = s.checkFindings(planned); err == nil && !s.base.Destroying {
 		err = checkChanges(s.base.Result, planned, rehearsed)
 	}
 	if err != nil {
