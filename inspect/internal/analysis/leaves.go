@@ -71,11 +71,11 @@ func (a *analyser) leavesInHalves(changes []*plan.Change) (leaves []Leaf, isDone
 }
 
 func (a *analyser) leavesOf(changes []*plan.Change) []Leaf {
-	var leaves []Leaf
-	for _, change := range changes {
-		leaves = append(leaves, a.plannedLeaves(change.Addr, change.After)...)
+	found := make([][]Leaf, len(changes))
+	for i, change := range changes {
+		found[i] = a.plannedLeaves(change.Addr, change.After)
 	}
-	return leaves
+	return slices.Concat(found...)
 }
 
 func (a *analyser) plannedLeaves(at addr.Instance, encoded plan.Encoded) []Leaf {

@@ -64,7 +64,7 @@ func (a *analyser) resourcesWith(holds func(addr.Instance) bool) []addr.Object {
 
 func hasInstance(modules []*eval.Module, decl *config.Decl, holds func(addr.Instance) bool) bool {
 	for _, m := range modules {
-		for _, key := range m.Expansion(decl).Keys {
+		for _, key := range m.Keys(decl) {
 			if holds(m.Addr.Instance(decl.Symbol, key)) {
 				return true
 			}

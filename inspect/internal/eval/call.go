@@ -97,7 +97,7 @@ func (s *scope) invoke(expr *hclsyntax.FunctionCallExpr, args []trace.Value) (tr
 	if name == "toset" && len(args) == 1 && crowded(args[0]) {
 		return s.via(crowdedSet(args[0], cty.Set(cty.DynamicPseudoType)), trace.Call, expr, nil, true), nil
 	}
-	result, err := s.run(expr, callOperation(name), bare(args)...)
+	result, err := s.run(expr, callOperation(name), args...)
 	if err != nil {
 		return trace.Value{}, err
 	}
@@ -126,17 +126,12 @@ func (s *scope) explainCall(expr *hclsyntax.FunctionCallExpr, result cty.Value, 
 	case moves != nil:
 		value = explain(result, func() ([]trace.Need, trace.Value) { return s.applyRule(expr, moves, args) })
 	default:
-		value = explain(result, func() ([]trace.Need, trace.Value) { return s.needAll(expr, args) })
+		value = s.needingAll(result, expr, callOperation(name), args)
 	}
 	if !selectors[name] && slices.ContainsFunc(args, partlyKnown) {
 		value = s.via(value, trace.Call, expr, nil, true)
 	}
 	return value
-}
-
-// needAll explains a call that needs all of every argument.
-func (s *scope) needAll(expr *hclsyntax.FunctionCallExpr, args []trace.Value) ([]trace.Need, trace.Value) {
-	return trace.Wholly(args...), s.likely(expr, callOperation(FunctionName(expr)), args)
 }
 
 // decodeVariables runs the one function of the built-in provider that can decide a block's keys.

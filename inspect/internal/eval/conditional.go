@@ -117,7 +117,7 @@ func (s *scope) choose(f fork) (cty.Value, error) {
 	}
 	return s.run(f.expr, func(operands []hclsyntax.Expression) hclsyntax.Expression {
 		return &hclsyntax.ConditionalExpr{Condition: operands[0], TrueResult: operands[1], FalseResult: operands[2]}
-	}, f.condition.Value, f.yes.Value, f.no.Value)
+	}, f.condition, f.yes, f.no)
 }
 
 // mayAgree reports whether a branch that is unavailable could be so like the

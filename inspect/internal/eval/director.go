@@ -52,7 +52,7 @@ func (m *Module) EvalAs(decl *config.Decl, key addr.Key, expr hclsyntax.Expressi
 }
 
 // Each returns each.value at one of the Keys, which is cty.NilVal without for_each.
-func (x *Expansion) Each(key addr.Key) trace.Value { return x.items[key].Value }
+func (x *Expansion) Each(key addr.Key) trace.Value { return x.each[key] }
 
 // Imported returns the ids of an import block by the instances that take them, if it can be evaluated.
 func (m *Module) Imported(block *config.Import) (map[addr.Instance]trace.Value, bool) {

@@ -69,6 +69,8 @@ type Evaluator struct {
 	templates map[string]hclsyntax.Expression
 	waits     map[addr.Object][][]*refgraph.Route
 	gaps      map[addr.Object]bool
+	// joinedKeys are the instances of the blocks that forks have expanded.
+	joinedKeys map[addr.Instance][]addr.Key
 
 	steps, instances int
 	depth            int

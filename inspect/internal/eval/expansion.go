@@ -24,12 +24,13 @@ type Expansion struct {
 
 	block addr.Instance
 	shape trace.Shape
-	items map[addr.Key]trace.Item
+	// each holds each.value, by key.
+	each map[addr.Key]trace.Value
 }
 
 // Has reports whether key is among the Keys.
 func (x *Expansion) Has(key addr.Key) bool {
-	_, ok := x.items[key]
+	_, ok := x.each[key]
 	return ok
 }
 
@@ -42,7 +43,7 @@ func (x *Expansion) normalise(key addr.Key) addr.Key {
 
 func (x *Expansion) add(key addr.Key, value trace.Value) {
 	x.Keys = append(x.Keys, key)
-	x.items[key] = trace.Item{At: key, Key: trace.Plain(key.Value()), Value: value}
+	x.each[key] = value
 }
 
 // Expansion returns the instances of a resource, module call or provider.
@@ -58,8 +59,16 @@ func (m *Module) Expansion(decl *config.Decl) *Expansion {
 	return x
 }
 
+// Keys returns those of an Expansion, without evaluating again what a fork has.
+func (m *Module) Keys(decl *config.Decl) []addr.Key {
+	if keys, ok := m.e.joinedKeys[m.Addr.Instance(decl.Symbol, addr.NoKey)]; ok {
+		return keys
+	}
+	return m.Expansion(decl).Keys
+}
+
 func (s *scope) emptyExpansion(decl *config.Decl) *Expansion {
-	x := &Expansion{block: s.in, items: map[addr.Key]trace.Item{}, Need: trace.Plain(cty.True).Need(trace.Whole)}
+	x := &Expansion{block: s.in, each: map[addr.Key]trace.Value{}, Need: trace.Plain(cty.True).Need(trace.Whole)}
 	if decl.Count != nil {
 		x.shape = trace.Sequence
 	} else if decl.ForEach != nil {
@@ -145,7 +154,7 @@ func (x *Expansion) tell(e *Evaluator, attr *config.Attr, value trace.Value) boo
 		key, ok := addr.KeyOf(item.Key.Value)
 		if !ok || !key.IsName() {
 			x.Keys = nil
-			clear(x.items)
+			clear(x.each)
 			return false
 		}
 		x.add(key, item.Value)
@@ -172,7 +181,7 @@ func (x *Expansion) standIn(value trace.Value) {
 			x.Doubtful = x.Doubtful && item.Doubtful
 		}
 		if value.Shape() == trace.Mapping {
-			x.items[addr.AnyKey] = trace.Item{Value: trace.OneOf(trace.ValuesOf(items)...)}
+			x.each[addr.AnyKey] = trace.OneOf(trace.ValuesOf(items)...)
 		}
 	}
 }
@@ -208,16 +217,15 @@ func (m *Module) instanceScope(decl *config.Decl, key addr.Key) *scope {
 		return s
 	}
 	x := m.Expansion(decl)
-	item, ok := x.items[key]
-	if !ok {
+	item := trace.Item{Key: trace.Plain(key.Value()), Value: x.each[key]}
+	if !x.Has(key) {
 		item.Value = unavailable(s.in, "", trace.UnexpectedInstance, cty.DynamicPseudoType)
 	}
-	item.Key = trace.Plain(key.Value())
 	if key == addr.AnyKey {
 		item.Key = x.blocked()
 	}
 	if decl.Count != nil {
-		return s.bind("count", trace.Object(map[string]trace.Value{"index": item.Key}))
+		return s.bindObject("count", boundAttribute{"index", item.Key})
 	}
 	return s.bindItem("each", item)
 }

@@ -15,7 +15,7 @@ import (
 // derived explains a planned attribute that the provider would have filled in,
 // had the arguments it is made from been known.
 func (r *resource) derived(name string, planned cty.Value) (trace.Value, bool) {
-	field := r.layout().field(name)
+	field := r.untyped().field(name)
 	if field == nil || planned.IsKnown() {
 		return trace.Value{}, false
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 
+	"github.com/tftrace/tftrace/inspect/internal/addr"
 	"github.com/tftrace/tftrace/inspect/internal/refgraph"
 )
 
@@ -26,4 +27,18 @@ func (e *Evaluator) Join(fork *Evaluator) {
 	e.limit = cmp.Or(e.limit, fork.limit)
 	e.lackedSchema = e.lackedSchema || fork.lackedSchema
 	e.readWorkspace = e.readWorkspace || fork.readWorkspace
+	if e.joinedKeys == nil {
+		e.joinedKeys = map[addr.Instance][]addr.Key{}
+	}
+	fork.root.copyKeys(e.joinedKeys)
+}
+
+// copyKeys records the instances of the blocks that m and the modules below it have expanded so far.
+func (m *Module) copyKeys(to map[addr.Instance][]addr.Key) {
+	for _, expansion := range m.expansions {
+		to[expansion.block] = expansion.Keys
+	}
+	for _, child := range m.children {
+		child.copyKeys(to)
+	}
 }

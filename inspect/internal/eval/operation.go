@@ -16,20 +16,20 @@ import (
 type operation func(operands []hclsyntax.Expression) hclsyntax.Expression
 
 // run has HCL carry out op.
-func (s *scope) run(at hclsyntax.Expression, op operation, operands ...cty.Value) (cty.Value, error) {
+func (s *scope) run(at hclsyntax.Expression, op operation, operands ...trace.Value) (cty.Value, error) {
 	values := make([]trace.Value, len(operands))
 	for i, operand := range operands {
-		values[i] = trace.Plain(operand).Measured()
+		values[i] = operand.Measured()
 	}
 	if err := s.e.afford(at, values...); err != nil {
 		return cty.DynamicVal, err
 	}
-	operands, err := s.e.prepare(at, values)
+	prepared, err := s.e.prepare(at, values)
 	if err != nil {
 		return cty.DynamicVal, err
 	}
-	literals := make([]hclsyntax.Expression, len(operands))
-	for i, operand := range operands {
+	literals := make([]hclsyntax.Expression, len(prepared))
+	for i, operand := range prepared {
 		literals[i] = &hclsyntax.LiteralValueExpr{Val: operand}
 	}
 	result, diags := op(literals).Value(s.e.functions)
@@ -79,28 +79,35 @@ func (s *scope) likely(at hclsyntax.Expression, op operation, operands []trace.V
 
 // willFail reports whether an error on presumed operands foretells a real one:
 // they are all known, and go to a function that reads them, not one with a rule.
-func willFail(at hclsyntax.Expression, presumed []cty.Value) bool {
+func willFail(at hclsyntax.Expression, presumed []trace.Value) bool {
 	call, isCall := at.(*hclsyntax.FunctionCallExpr)
-	return isCall && rules[FunctionName(call)] == nil && cty.TupleVal(presumed).IsWhollyKnown()
+	return isCall && rules[FunctionName(call)] == nil && cty.TupleVal(bare(presumed)).IsWhollyKnown()
 }
 
-func presume(values []trace.Value) []cty.Value {
-	presumed := make([]cty.Value, len(values))
+func presume(values []trace.Value) []trace.Value {
+	presumed := make([]trace.Value, len(values))
 	for i, value := range values {
-		presumed[i] = value.Likely()
+		presumed[i] = trace.Plain(value.Likely())
 	}
 	return presumed
 }
 
 // operate carries out an operation whose result needs all of every operand.
 func (s *scope) operate(at hclsyntax.Expression, op operation, operands ...trace.Value) (trace.Value, error) {
-	result, err := s.run(at, op, bare(operands)...)
+	result, err := s.run(at, op, operands...)
 	if err != nil {
 		return trace.Value{}, err
 	}
-	return explain(result, func() ([]trace.Need, trace.Value) {
-		return trace.Wholly(operands...), s.likely(at, op, operands)
-	}), nil
+	return s.needingAll(result, at, op, operands), nil
+}
+
+// needingAll is explain for a result that needs all of every operand.
+func (s *scope) needingAll(result cty.Value, at hclsyntax.Expression, op operation, of []trace.Value) trace.Value {
+	if result.IsWhollyKnown() {
+		return trace.Plain(result)
+	}
+	likely := func() trace.Value { return s.likely(at, op, of) }
+	return trace.Reshape(result, trace.Computed(cty.DynamicVal, trace.Wholly(of...), likely), nil)
 }
 
 // explain gives every unknown part of result the same reasons.
@@ -111,7 +118,6 @@ func explain(result cty.Value, reasons func() ([]trace.Need, trace.Value)) trace
 	return trace.Reshape(result, trace.Veil(cty.DynamicVal, reasons), nil)
 }
 
-// isLimit tells a limit, which try must not hide, from an error in an expression.
 func isPresent(v trace.Value) bool { return v.IsKnown() && !v.IsNull() }
 
 func partlyKnown(v trace.Value) bool { return v.Explained() && v.IsKnown() }

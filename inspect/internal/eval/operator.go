@@ -1,16 +1,35 @@
 package eval
 
 import (
+	"math"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tftrace/tftrace/inspect/internal/addr"
 	"github.com/tftrace/tftrace/inspect/internal/trace"
 )
 
 func interpolation(parts []hclsyntax.Expression) hclsyntax.Expression {
+	for _, part := range parts {
+		if literal, ok := part.(*hclsyntax.LiteralValueExpr); ok {
+			literal.Val = spelledIfSmall(literal.Val)
+		}
+	}
 	return &hclsyntax.TemplateExpr{Parts: parts}
+}
+
+// spelledIfSmall makes text of a number such as count.index, for which cty's general way is very slow.
+func spelledIfSmall(v cty.Value) cty.Value {
+	if v.Type() != cty.Number || v.IsMarked() {
+		return v
+	}
+	key, _ := addr.KeyOf(v)
+	if n, _ := key.Int(); 0 < n && n < math.MaxInt32 {
+		return cty.StringVal(key.Name())
+	}
+	return v
 }
 
 func (s *scope) concatenate(at hclsyntax.Expression, parts []trace.Value) (trace.Value, error) {

@@ -12,16 +12,11 @@ import (
 
 // planned explains the unknown parts of a value from the plan.
 func (r *resource) planned(encoded plan.Encoded) trace.Value {
-	value := encoded.Decode(r.valueType())
+	value := encoded.DecodeWith(r.valueType(), r.restore)
 	if !encoded.HasUnknown() || !value.IsKnown() || !value.Type().IsObjectType() {
 		return trace.Plain(value)
 	}
-	object, marks := value.Unmark()
-	fields := object.AsValueMap()
-	for name, field := range fields {
-		fields[name] = r.restore(name, field)
-	}
-	return trace.Compose(cty.ObjectVal(fields).WithMarks(marks), r.plannedAttribute)
+	return trace.Compose(value, r.plannedAttribute)
 }
 
 // restore gives an unknown attribute what Terraform knew of it and JSON has lost.

@@ -61,7 +61,7 @@ func presumedText(v cty.Value) bool {
 }
 
 func (q *question) ask(operands []trace.Value) (trace.Value, error) {
-	result, err := q.run(q.at, q.op, bare(operands)...)
+	result, err := q.run(q.at, q.op, operands...)
 	if err != nil {
 		return trace.Value{}, err
 	}
@@ -81,7 +81,7 @@ func (q *question) explain(result cty.Value, operands []trace.Value, depth int) 
 		if slices.ContainsFunc(behind, trace.Value.Absent) {
 			return append(causes, trace.Wholly(behind...)...), trace.Missing()
 		}
-		again, err := q.run(q.at, q.op, bare(behind)...)
+		again, err := q.run(q.at, q.op, behind...)
 		if err != nil {
 			return q.plainly(operands)
 		}
@@ -119,7 +119,7 @@ func (q *question) mayTellMore(cause trace.Need) bool {
 // position, and the others as they are likely to be.
 func (q *question) harmless(operands []trace.Value, position int, value cty.Value) bool {
 	presumed := presume(operands)
-	presumed[position] = value
+	presumed[position] = trace.Plain(value)
 	result, err := q.run(q.at, q.op, presumed...)
 	return err == nil && result.IsWhollyKnown()
 }
@@ -150,7 +150,7 @@ func (q *question) probeElements(operands []trace.Value, position int, unsure bo
 	elements := trace.ValuesOf(operands[position].Items())
 	var causes, excused []trace.Value
 	for i, element := range elements {
-		alone := presume(elements)
+		alone := bare(presume(elements))
 		alone[i] = element.Value
 		harmless := element.Explained() && q.harmless(operands, position, cty.TupleVal(alone))
 		causes = append(causes, element.DoubtIf(unsure).ExcuseIf(harmless))
@@ -175,7 +175,9 @@ func (s *scope) callQuestion(expr *hclsyntax.FunctionCallExpr) *question {
 		q.plainly = func(args []trace.Value) ([]trace.Need, trace.Value) { return s.applyRule(expr, lengthRule, args) }
 	case "sort":
 		q.byShape = true
-		q.plainly = func(args []trace.Value) ([]trace.Need, trace.Value) { return s.needAll(expr, args) }
+		q.plainly = func(args []trace.Value) ([]trace.Need, trace.Value) {
+			return trace.Wholly(args...), s.likely(expr, q.op, args)
+		}
 	}
 	return q
 }

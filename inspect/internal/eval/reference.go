@@ -17,8 +17,9 @@ func (s *scope) resolve(expr *hclsyntax.ScopeTraversalExpr) (trace.Value, addr.P
 		director.Read(expr)
 	}
 	path := addr.PathOf(expr.Traversal)
-	if value, ok := s.lookup(path[0].Name()); ok {
-		return value, path[1:], nil
+	if bound := s.lookup(path[0].Name()); bound != nil {
+		value, rest := bound.read(path[1:])
+		return value, rest, nil
 	}
 	if s.e.host != nil {
 		return s.resolveHosted(expr.Range(), path)

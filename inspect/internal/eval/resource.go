@@ -28,7 +28,7 @@ func (m *Module) resource(decl *config.Decl, key addr.Key) trace.Value {
 	}
 	r.source = refgraph.ProviderSource(m.Config, decl.Provider.Type)
 	r.schema = m.e.evidence.Schemas.Lookup(decl.Symbol, r.source)
-	m.e.lackedSchema = m.e.lackedSchema || r.schema == nil && r.layout().fields == nil
+	m.e.lackedSchema = m.e.lackedSchema || r.schema == nil && r.untyped().fields == nil
 	p := m.e.evidence.Plan
 	if change := p.Change(r.at); change != nil {
 		if change.Gone() {
@@ -47,7 +47,14 @@ func (m *Module) resource(decl *config.Decl, key addr.Key) trace.Value {
 }
 
 func (r *resource) layout() layout {
-	whole := layout{body: r.decl.Body, ty: r.valueType(), fields: facts.FieldsOf(r.at.Symbol, r.source)}
+	whole := r.untyped()
+	whole.ty = r.valueType()
+	return whole
+}
+
+// untyped is the layout without its type, which may take evaluation.
+func (r *resource) untyped() layout {
+	whole := layout{body: r.decl.Body, fields: facts.FieldsOf(r.at.Symbol, r.source)}
 	if r.schema != nil {
 		whole.schema = r.schema.SchemaBlock
 	}
@@ -73,7 +80,7 @@ func (r *resource) valueType() cty.Type {
 // computed is an attribute, or a part of one, that the provider leaves unknown.
 func (r *resource) computed(name string, unknown cty.Value, inferred bool) trace.Value {
 	origin := trace.Origin{Kind: trace.Attribute, Instance: r.at, Name: name, Inferred: inferred}
-	origin.Guessed = inferred && r.schema == nil && name != "id" && r.layout().field(name) == nil
+	origin.Guessed = inferred && r.schema == nil && name != "id" && r.untyped().field(name) == nil
 	if r.at.Kind == addr.Data {
 		origin.Kind = trace.DeferredRead
 		origin.Name = ""

@@ -25,35 +25,8 @@ type scope struct {
 	idle bool
 }
 
-// binding is an iterator symbol, each, count or a template variable.
-type binding struct {
-	name  string
-	value trace.Value
-	outer *binding
-}
-
 func (m *Module) scope(decl *config.Decl) *scope {
 	return &scope{Module: m, in: m.Addr.Instance(decl.Symbol, addr.NoKey)}
-}
-
-func (s *scope) bind(name string, value trace.Value) *scope {
-	inner := *s
-	inner.bound = &binding{name, value, s.bound}
-	return &inner
-}
-
-// bindItem binds name to an object with the key and value of item.
-func (s *scope) bindItem(name string, item trace.Item) *scope {
-	return s.bind(name, trace.Object(map[string]trace.Value{"key": item.Key, "value": item.Value}))
-}
-
-func (s *scope) lookup(name string) (trace.Value, bool) {
-	for b := s.bound; b != nil; b = b.outer {
-		if b.name == name {
-			return b.value, true
-		}
-	}
-	return trace.Value{}, false
 }
 
 // via records that value passes through expr, a clause of outer.
@@ -114,11 +87,6 @@ func (s *scope) once(expr hclsyntax.Expression, evaluate func() (trace.Value, er
 		}
 	}
 	return result.value, result.err
-}
-
-func (s *scope) binds(name string) bool {
-	_, ok := s.lookup(name)
-	return ok
 }
 
 func (e *Evaluator) rootNames(expr hclsyntax.Expression) []string {

@@ -41,7 +41,7 @@ func (s *scope) unknownSplat(expr *hclsyntax.SplatExpr, source trace.Value) trac
 	// HCL works out the type. It fails only on an index that needs our scope.
 	result, err := s.run(expr, func(operands []hclsyntax.Expression) hclsyntax.Expression {
 		return &hclsyntax.SplatExpr{Source: operands[0], Each: expr.Each, Item: expr.Item}
-	}, source.Value)
+	}, source)
 	if err != nil {
 		result = cty.DynamicVal
 	}

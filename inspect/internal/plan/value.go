@@ -49,18 +49,26 @@ func holdsTrue(tree jsonValue) bool {
 // Decode builds the value. JSON does not tell sets from lists, nor the type of
 // an unknown or a null, so ty is used wherever it fits.
 func (e Encoded) Decode(ty cty.Type) cty.Value {
+	return e.DecodeWith(ty, func(_ string, attribute cty.Value) cty.Value { return attribute })
+}
+
+// Amendment gives what to put in the place of an attribute.
+type Amendment func(name string, attribute cty.Value) cty.Value
+
+// DecodeWith is Decode, with each of an object's own attributes amended.
+func (e Encoded) DecodeWith(ty cty.Type, amend Amendment) cty.Value {
 	if raw, ok := e.sensitive.(json.RawMessage); ok {
 		e.sensitive = nil
 		_ = json.Unmarshal(raw, &e.sensitive) // State without the field has no marks.
 	}
-	value := e.decodeUnmarked(ty)
+	value := e.decodeUnmarked(ty, amend)
 	if e.sensitive == true {
 		return value.Mark(funcs.Sensitive)
 	}
 	return value
 }
 
-func (e Encoded) decodeUnmarked(ty cty.Type) cty.Value {
+func (e Encoded) decodeUnmarked(ty cty.Type, amend Amendment) cty.Value {
 	if e.unknown == true {
 		return cty.UnknownVal(ty)
 	}
@@ -77,10 +85,10 @@ func (e Encoded) decodeUnmarked(ty cty.Type) cty.Value {
 	case []jsonValue:
 		return e.decodeSequence(known, ty)
 	case map[string]jsonValue:
-		return e.decodeMapping(known, ty)
+		return e.decodeMapping(known, ty, amend)
 	}
 	if e.HasUnknown() {
-		return e.decodeMapping(nil, ty)
+		return e.decodeMapping(nil, ty, amend)
 	}
 	return cty.NullVal(ty)
 }
@@ -116,7 +124,7 @@ func (e Encoded) decodeSequence(known []jsonValue, ty cty.Type) cty.Value {
 	}
 }
 
-func (e Encoded) decodeMapping(known map[string]jsonValue, ty cty.Type) cty.Value {
+func (e Encoded) decodeMapping(known map[string]jsonValue, ty cty.Type, amend Amendment) cty.Value {
 	unknown, _ := e.unknown.(map[string]jsonValue)
 	sensitive, _ := e.sensitive.(map[string]jsonValue)
 	fields := make(map[string]cty.Value, len(known)+len(unknown))
@@ -131,7 +139,7 @@ func (e Encoded) decodeMapping(known map[string]jsonValue, ty cty.Type) cty.Valu
 			} else if ty.IsObjectType() && ty.HasAttribute(name) {
 				fieldType = ty.AttributeType(name)
 			}
-			fields[name] = Encoded{known[name], unknown[name], sensitive[name]}.Decode(fieldType)
+			fields[name] = amend(name, Encoded{known[name], unknown[name], sensitive[name]}.Decode(fieldType))
 		}
 	}
 	switch {

@@ -1,6 +1,8 @@
 package trace
 
 import (
+	"slices"
+
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tftrace/tftrace/inspect/internal/addr"
@@ -14,7 +16,10 @@ type composite struct {
 	value   cty.Value
 	explain Explainer
 	named   func(name string) (Value, bool)
+	// stored is set if explain only looks its answers up, so that they need no remembering.
+	stored bool
 
+	// children are the elements that were asked for before all were listed in items.
 	children map[addr.Key]Value
 	items    []Item
 	unknowns []Need
@@ -35,6 +40,11 @@ func compose(collection cty.Value, explain Explainer) Value {
 	return Value{Value: collection, why: &composite{value: bare, explain: explain}}
 }
 
+// gather is compose for a collection that is made of its elements' values.
+func gather(collection cty.Value, element Explainer) Value {
+	return Value{Value: collection, why: &composite{value: collection, explain: element, stored: true}}
+}
+
 // Tuple is a tuple of values.
 func Tuple(elements []Value) Value {
 	values := make([]cty.Value, len(elements))
@@ -48,7 +58,7 @@ func Tuple(elements []Value) Value {
 	if !explained {
 		return Plain(cty.TupleVal(values)).sized(size)
 	}
-	return compose(cty.TupleVal(values), func(key addr.Key, _ cty.Value) Value {
+	return gather(cty.TupleVal(values), func(key addr.Key, _ cty.Value) Value {
 		i, _ := key.Int()
 		return elements[i]
 	}).sized(size)
@@ -68,7 +78,7 @@ func Object(fields map[string]Value) Value {
 		return Plain(cty.ObjectVal(values)).sized(size)
 	}
 	explain := func(key addr.Key, _ cty.Value) Value { return fields[key.Name()] }
-	return compose(cty.ObjectVal(values), explain).sized(size)
+	return gather(cty.ObjectVal(values), explain).sized(size)
 }
 
 // OpenObject is an Object whose attributes cannot all be listed. Reading an
@@ -82,26 +92,40 @@ func OpenObject(fields map[string]Value, named func(name string) (Value, bool)) 
 	return object
 }
 
+// child explains an element once, so that a search knows it again.
 func (c *composite) child(key addr.Key, element cty.Value) Value {
-	child, ok := c.children[key]
-	if !ok {
+	if i, listed := slices.BinarySearchFunc(c.items, key, Item.compareKey); listed {
+		return c.items[i].Value
+	}
+	child := c.explained(key, element)
+	if !c.stored {
 		if c.children == nil {
 			c.children = map[addr.Key]Value{}
 		}
+		c.children[key] = child
+	}
+	return child
+}
+
+func (item Item) compareKey(key addr.Key) int { return item.At.Compare(key) }
+
+func (c *composite) explained(key addr.Key, element cty.Value) Value {
+	child, ok := c.children[key]
+	if !ok {
 		child = c.explain(key, element)
 		child.Value = element
-		c.children[key] = child
 	}
 	return child
 }
 
 func (c *composite) list() []Item {
 	if c.items == nil {
-		c.items = listItems(c.value, c.child)
+		c.items = listItems(c.value, c.explained)
 	}
 	return c.items
 }
 
+// listItems lists them in the order of their keys.
 func listItems(collection cty.Value, explain Explainer) []Item {
 	items := make([]Item, 0, collection.LengthInt())
 	isSet := collection.Type().IsSetType()

@@ -20,13 +20,16 @@ type heap struct {
 // as far as its first loose item. In a mapping, a later item replaces an
 // earlier one with the same key.
 func Collect(shape Shape, items []Item) Value {
-	h := &heap{shape: shape, at: map[addr.Key]int{}}
 	// Nobody can tell where a generated key sorts.
 	exact := shape != Sequence || len(items) == 1 || !slices.ContainsFunc(items, Item.hasTokenKey)
+	if exact && !slices.ContainsFunc(items, Item.isLoose) {
+		return solid(shape, items)
+	}
+	h := &heap{shape: shape, at: map[addr.Key]int{}}
 	// The items before this position have been put in doubt.
 	doubted := 0
 	for position, item := range items {
-		exact = exact && item.At != addr.NoKey && !item.Doubtful
+		exact = exact && !item.isLoose()
 		item = h.rekey(item, exact)
 		if shape == Mapping && item.At == addr.NoKey && (item.Doubtful || item.Key.Tainted()) {
 			// For all we know, it has the key of any other item.
@@ -38,11 +41,10 @@ func Collect(shape Shape, items []Item) Value {
 		placed := h.put(item)
 		doubted = min(doubted, placed)
 	}
-	if !exact {
-		return Value{Value: cty.DynamicVal, why: h}
-	}
-	return h.solid()
+	return Value{Value: cty.DynamicVal, why: h}
 }
+
+func (item Item) isLoose() bool { return item.At == addr.NoKey || item.Doubtful }
 
 func (item Item) hasTokenKey() bool { return isToken(item.At) }
 
@@ -78,13 +80,13 @@ func (h *heap) put(item Item) int {
 	return position
 }
 
-// solid is the tuple or object of a heap whose layout is known.
-func (h *heap) solid() Value {
-	if h.shape == Sequence {
-		return Tuple(ValuesOf(h.items))
+// solid is the tuple or object of items whose layout is known.
+func solid(shape Shape, items []Item) Value {
+	if shape == Sequence {
+		return Tuple(ValuesOf(items))
 	}
-	fields := make(map[string]Value, len(h.items))
-	for _, item := range h.items {
+	fields := make(map[string]Value, len(items))
+	for _, item := range items {
 		fields[item.At.Name()] = item.Value
 	}
 	return Object(fields)

@@ -42,6 +42,15 @@ func (m *meter) value(v cty.Value) {
 		*m += meter(1 + len(v.AsString())/bytesPerUnit)
 	case ShapeOf(ty) == Shapeless:
 		*m++
+	case ty.IsObjectType():
+		*m++
+		// Elements would sort them.
+		for name := range ty.AttributeTypes() {
+			m.value(v.GetAttr(name))
+			if *m > MaxSize {
+				return
+			}
+		}
 	default:
 		*m++
 		for _, element := range v.Elements() {

@@ -14,6 +14,8 @@ type veil struct {
 	behind  Value
 	parts   map[addr.Key]Value
 	member  Value
+	// barren is set if no origin lies behind the veil, so that a search need not lift it.
+	barren bool
 
 	// What lies behind all the veils is remembered, or a long chain would take quadratic time.
 	taint        [Whole + 1]verdict
@@ -29,6 +31,13 @@ func Veil(unknown cty.Value, resolve func() (causes []Need, behind Value)) Value
 // Because is a Veil with nothing behind it.
 func Because(unknown cty.Value, causes ...Need) Value {
 	return Veil(unknown, func() ([]Need, Value) { return causes, Value{} })
+}
+
+// Computed is a Veil over a result that keeps no part of its causes, such as a string. When asked,
+// likely gives what that will be: a value with nothing to explain, Missing or the zero Value.
+func Computed(unknown cty.Value, causes []Need, likely func() Value) Value {
+	resolve := func() ([]Need, Value) { return causes, likely() }
+	return Value{Value: unknown, why: &veil{resolve: resolve, causes: causes, barren: true}}
 }
 
 // lift resolves the veil, once. While that runs, nothing seems to lie behind it.
@@ -76,6 +85,9 @@ func (v Value) core() Value {
 }
 
 func (v *veil) needs(_ Value, demand Demand) []Need {
+	if v.barren {
+		return v.causes
+	}
 	v.lift()
 	return append(slices.Clip(v.causes), v.behind.Need(demand))
 }
