@@ -24,6 +24,15 @@ var originKinds = [...]report.OriginKind{
 }
 
 func (p *Presenter) origin(o trace.Origin) report.Origin {
+	shown, ok := p.shownOrigins[o]
+	if !ok {
+		shown = p.wordOrigin(o)
+		p.shownOrigins[o] = shown
+	}
+	return shown
+}
+
+func (p *Presenter) wordOrigin(o trace.Origin) report.Origin {
 	shown := report.Origin{Kind: originKinds[o.Kind], Ref: originRef(o), Reason: p.reason(o), Inferred: o.Inferred}
 	if o.Instance.IsResource() {
 		shown.Resource = o.Instance.String()

@@ -22,6 +22,7 @@ import (
 	"github.com/tftrace/tftrace/inspect/internal/repository"
 	"github.com/tftrace/tftrace/inspect/internal/syntax"
 	"github.com/tftrace/tftrace/inspect/internal/terraform"
+	"github.com/tftrace/tftrace/inspect/internal/trace"
 	"github.com/tftrace/tftrace/report"
 )
 
@@ -32,13 +33,14 @@ type Presenter struct {
 	gate   *redact.Gate
 	run    Run
 
-	causes    analysis.FirstCauses
-	base      *Comparison
-	switched  map[analysis.ID][]Switch
-	edited    map[analysis.ID][]hcl.Range
-	locations map[hcl.Range]*report.Location
-	hopNames  map[hcl.Range]string
-	edits     map[*analysis.Result]shownEdit
+	causes       analysis.FirstCauses
+	base         *Comparison
+	switched     map[analysis.ID][]Switch
+	edited       map[analysis.ID][]hcl.Range
+	locations    map[hcl.Range]*report.Location
+	shownHops    map[hopLook]report.Hop
+	shownOrigins map[trace.Origin]report.Origin
+	edits        map[*analysis.Result]shownEdit
 	// commandBytes counts those of the commands that have been shown.
 	commandBytes int
 }
@@ -70,13 +72,14 @@ func (r Run) Gate(in analysis.Input) *redact.Gate {
 func New(result *analysis.Result, run Run) *Presenter {
 	in := result.Input
 	return &Presenter{
-		result:    result,
-		source:    syntax.NewSource(in.Tree),
-		gate:      run.Gate(in),
-		run:       run,
-		locations: map[hcl.Range]*report.Location{},
-		hopNames:  map[hcl.Range]string{},
-		edits:     map[*analysis.Result]shownEdit{},
+		result:       result,
+		source:       syntax.NewSource(in.Tree),
+		gate:         run.Gate(in),
+		run:          run,
+		locations:    map[hcl.Range]*report.Location{},
+		shownHops:    map[hopLook]report.Hop{},
+		shownOrigins: map[trace.Origin]report.Origin{},
+		edits:        map[*analysis.Result]shownEdit{},
 	}
 }
 

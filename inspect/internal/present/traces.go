@@ -75,18 +75,31 @@ func endingAtAttribute(route trace.Route) []*trace.Hop {
 	return hops
 }
 
+// hopLook is all that decides how a hop is shown, and is the same for every instance of a block.
+type hopLook struct {
+	expr    hclsyntax.Expression
+	kind    trace.HopKind
+	hold    trace.Hold
+	turning bool
+}
+
 func (p *Presenter) hop(hop *trace.Hop) report.Hop {
-	if call, ok := hop.Expr.(*hclsyntax.FunctionCallExpr); ok && hop.Kind == trace.Call {
-		note := callNote(call, hop.Turning)
+	look := hopLook{hop.Expr, hop.Kind, hop.Hold, hop.Turning}
+	shown, ok := p.shownHops[look]
+	if !ok {
+		shown = p.wordHop(look)
+		p.shownHops[look] = shown
+	}
+	return shown
+}
+
+func (p *Presenter) wordHop(hop hopLook) report.Hop {
+	if call, ok := hop.expr.(*hclsyntax.FunctionCallExpr); ok && hop.kind == trace.Call {
+		note := callNote(call, hop.turning)
 		return report.Hop{Name: call.Name + "()", Location: *p.locate(call.NameRange), Note: note}
 	}
-	at := hop.Range()
-	name, ok := p.hopNames[at]
-	if !ok {
-		name = p.hopName(hop.Expr)
-		p.hopNames[at] = name
-	}
-	return report.Hop{Name: name, Location: *p.locate(at), Note: cmp.Or(holdNotes[hop.Hold], hopNotes[hop.Kind])}
+	note := cmp.Or(holdNotes[hop.hold], hopNotes[hop.kind])
+	return report.Hop{Name: p.hopName(hop.expr), Location: *p.locate(hop.expr.Range()), Note: note}
 }
 
 const maxNameLength = 80

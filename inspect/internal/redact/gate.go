@@ -87,6 +87,9 @@ func Clear[T any](g *Gate, result *T) { g.clear(reflect.ValueOf(result)) }
 func (g *Gate) clear(value reflect.Value) {
 	switch value.Kind() {
 	case reflect.String:
+		if value.Len() == 0 {
+			return
+		}
 		// Results may share what has no secret.
 		if text := g.Text(value.String()); text != value.String() {
 			value.SetString(text)
@@ -103,8 +106,8 @@ func (g *Gate) clear(value reflect.Value) {
 			return
 		}
 		for i := range value.NumField() {
-			if value.Field(i).CanSet() {
-				g.clear(value.Field(i))
+			if field := value.Field(i); field.CanSet() {
+				g.clear(field)
 			}
 		}
 	}
