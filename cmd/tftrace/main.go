@@ -11,6 +11,8 @@ import (
 	"sync"
 	"syscall"
 	"time"
+
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/worker"
 )
 
 // The exit statuses.
@@ -23,21 +25,20 @@ const (
 // version is set by the linker in a release.
 var version = ""
 
-var stopSignals = []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP}
-
 func main() {
 	// A closed pipe must fail the write, not kill us while Terraform holds a lock.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
-	if !isWorker() {
-		os.Exit(a.supervise())
+	if !worker.IsSupervised() {
+		a.supervise()
+		os.Exit(exitFailure)
 	}
 	postponeCollection()
 	// The signals stay caught to the end: Ctrl-C arrives twice, once through the supervisor.
-	signalled, _ := signal.NotifyContext(context.Background(), stopSignals...)
+	signalled, _ := signal.NotifyContext(context.Background(), worker.StopSignals...)
 	ctx, stop := context.WithCancel(signalled)
 	go stopIfOrphaned(stop)
-	os.Exit(workerExitBase + a.run(ctx, os.Args[1:]))
+	worker.Exit(a.run(ctx, os.Args[1:]))
 }
 
 // app is one invocation.

@@ -10,6 +10,7 @@ import (
 // since memory is then what counts, and they have another core.
 func postponeCollection() {
 	usual := debug.SetGCPercent(4000)
+	askForHugePages(96 << 20)
 	// An object this size is not batched with others, so it goes in the first collection.
 	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual>>1)
 }
