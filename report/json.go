@@ -3,8 +3,6 @@ package report
 import (
 	"cmp"
 	"io"
-
-	"github.com/tftrace/tftrace/report/internal/plain"
 )
 
 // renderJSON writes [] for each required list that a Go program left nil.
@@ -13,8 +11,7 @@ func renderJSON(w io.Writer, r *Report) error {
 	out.Roots = orEmpty(amendEach(r.Roots, func(root *Root) { root.Evidence = orEmpty(root.Evidence) }))
 	out.Findings = orEmpty(amendEach(r.Findings, (*Finding).fillLists))
 	out.Findings = orEmpty(amendEach(out.Findings, r.commandAimer()))
-	out.Unknowns = orEmpty(amendEach(r.Unknowns, (*Unknown).fillLists))
-	return plain.WriteJSON(w, out)
+	return writeJSON(w, out)
 }
 
 // commandAimer returns the function that sets the CommandsFromCwd of a finding's fixes.
@@ -38,8 +35,6 @@ func (f *Finding) fillLists() {
 	f.Traces = amendEach(f.Traces, (*Trace).fillLists)
 	f.Cycle = amend(f.Cycle, (*Cycle).fillLists)
 }
-
-func (u *Unknown) fillLists() { u.Traces = orEmpty(amendEach(u.Traces, (*Trace).fillLists)) }
 
 func (t *Trace) fillLists() { t.Hops = orEmpty(t.Hops) }
 

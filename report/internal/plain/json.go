@@ -3,7 +3,6 @@ package plain
 import (
 	"bytes"
 	"fmt"
-	"io"
 	"strings"
 	"unicode"
 
@@ -12,52 +11,33 @@ import (
 	jsonv1 "github.com/go-json-experiment/json/v1"
 )
 
-// WriteJSON writes indented JSON that is safe to print in a job's log. Unlike encoding/json, it never
-// holds the whole text, which can be a hundred times the size of a plan.
-func WriteJSON[T any](w io.Writer, value T) error {
-	lines := &lineWriter{to: w}
-	err := json.MarshalWrite(lines, value, jsonv1.DefaultOptionsV1(), jsontext.EscapeForHTML(false),
-		jsontext.WithIndent("  "))
-	if err == nil {
-		_, err = io.WriteString(lines, "\n")
-	}
-	return err
-}
+const indentation = "  "
 
-// JSON returns what WriteJSON would write.
+// JSON returns indented JSON that is safe to print in a job's log.
 func JSON[T any](value T) (string, error) {
-	var b strings.Builder
-	if err := WriteJSON(&b, value); err != nil {
-		return "", fmt.Errorf("encoding the report: %w", err)
-	}
-	return b.String(), nil
+	text, err := NewEncoder[T](0).Encode(&value)
+	return string(text) + "\n", err
 }
 
-// lineWriter disarms JSON in whole lines, so that no marker or character is cut in two.
-type lineWriter struct {
-	to      io.Writer
-	pending []byte
+// Encoder gives the JSON of values that stand at one depth within another.
+type Encoder[T any] struct{ options json.Options }
+
+// NewEncoder counts depth in levels of indentation.
+func NewEncoder[T any](depth int) Encoder[T] {
+	return Encoder[T]{json.JoinOptions(jsonv1.DefaultOptionsV1(), jsontext.EscapeForHTML(false),
+		jsontext.WithIndent(indentation), jsontext.WithIndentPrefix(strings.Repeat(indentation, depth)))}
 }
 
-func (w *lineWriter) Write(text []byte) (int, error) {
-	end := bytes.LastIndexByte(text, '\n') + 1
-	var err error
-	if end > 0 {
-		w.pending = append(w.pending, text[:end]...)
-		err = w.flush()
+// Encode does not indent the first line, or end the last.
+func (e Encoder[T]) Encode(value *T) ([]byte, error) {
+	text, err := json.Marshal(value, e.options)
+	if err != nil {
+		return nil, fmt.Errorf("encoding the report: %w", err)
 	}
-	w.pending = append(w.pending, text[end:]...)
-	return len(text), err
-}
-
-func (w *lineWriter) flush() error {
-	lines := w.pending
-	w.pending = w.pending[:0]
-	if !isInert(lines) {
-		lines = []byte(DisarmJSON(string(lines)))
+	if !isInert(text) {
+		text = []byte(DisarmJSON(string(text)))
 	}
-	_, err := w.to.Write(lines)
-	return err
+	return text, nil
 }
 
 // isInert quickly tells most JSON that needs no disarming: an encoder has escaped all else that is ASCII.

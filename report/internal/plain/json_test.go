@@ -8,7 +8,6 @@ import (
 	"github.com/tftrace/tftrace/report/internal/plain"
 )
 
-// The encoder writes in pieces, and a marker must not slip through between two.
 func TestLongJSONIsDisarmedThroughout(t *testing.T) {
 	t.Parallel()
 	var texts []string
