@@ -2,6 +2,8 @@ package inspect_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -160,4 +162,28 @@ resource "terraform_data" "b" { count = «2¦1» }`
 		{Address: "terraform_data.a", Action: report.Destroy, Reason: report.BlockRemoved},
 		{Address: "terraform_data.b[1]", Action: report.Destroy, Reason: report.KeyRemoved},
 	})
+}
+
+func TestASavedPlanTellsDriftAsALiveOneDoes(t *testing.T) {
+	fixtures.EndToEnd(t)
+	t.Parallel()
+	dir := fixtures.Write(t, map[string]string{"main.tf": `
+resource "local_file" "a" {
+  filename = "a.txt"
+  content  = "a"
+}
+resource "terraform_data" "b" { triggers_replace = local_file.a.id }`})
+	fixtures.Run(t, dir, "terraform", "init")
+	fixtures.Run(t, dir, "terraform", "apply", "-auto-approve")
+	must(t, os.Remove(filepath.Join(dir, "a.txt")))
+	options := inspect.Options{Binary: fixtures.Tool(t, "terraform"), Out: "saved"}
+	live, err := inspect.Plan(t.Context(), dir, options)
+	must(t, err)
+	saved, err := inspect.Explain(t.Context(), dir, inspect.Saved{PlanFile: filepath.Join(dir, "saved")}, options)
+	must(t, err)
+	for name, r := range map[string]*report.Report{"live": live, "saved": saved} {
+		if cause := r.Findings[0].Traces[0].Origin.Cause; !strings.Contains(cause.Summary, "outside Terraform") {
+			t.Errorf("%s: %s", name, cause.Summary)
+		}
+	}
 }

@@ -3,6 +3,7 @@ package inspect_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/tftrace/tftrace/fixtures"
@@ -41,5 +42,25 @@ func TestALargePlanIsTracedWholeAndInOrder(t *testing.T) {
 		if !isRight {
 			t.Fatalf("got %+v", u)
 		}
+	}
+}
+
+// The halves tell which instances there are, and so what a target leaves out.
+func TestALargePlanSaysWhatItLeavesOut(t *testing.T) {
+	t.Parallel()
+	dir := fixtures.Write(t, map[string]string{"main.tf": `
+resource "terraform_data" "whole" {
+  count = 400
+  input = count.index
+}
+resource "terraform_data" "part" {
+  count = 2
+  input = count.index
+}`})
+	targets := []string{"terraform_data.whole", "terraform_data.part[0]"}
+	r, err := inspect.Plan(t.Context(), dir, inspect.Options{Binary: fixtures.Tool(t, "terraform"), Targets: targets})
+	must(t, err)
+	if notices := strings.Join(r.Roots[0].Notices, "\n"); !strings.Contains(notices, "leaves out terraform_data.part,") {
+		t.Errorf("got %s", notices)
 	}
 }

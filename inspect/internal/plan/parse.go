@@ -2,14 +2,12 @@ package plan
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/hashicorp/go-version"
-	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/tftrace/tftrace/inspect/internal/terraform"
 )
@@ -34,30 +32,6 @@ func IsBinary(text []byte) bool {
 		bytes.Contains(head, []byte(`"remote_plan_format"`)) || bytes.Contains(head, []byte(`"encrypted_data"`))
 }
 
-// fields has tfjson.Plan's fields without its decoder, which reads everything twice.
-type fields tfjson.Plan
-
-type skipped struct{ present bool }
-
-func (s *skipped) UnmarshalJSON([]byte) error {
-	s.present = true
-	return nil
-}
-
-type document struct {
-	fields
-	PlannedValues skipped `json:"planned_values"`
-	ResourceDrift skipped `json:"resource_drift"`
-	Errored       *bool   `json:"errored"`
-
-	// These tell other files from a plan.
-	Lineage           skipped `json:"lineage"`
-	Values            skipped `json:"values"`
-	Level             skipped `json:"@level"`
-	Findings          skipped `json:"findings"`
-	PlanFormatVersion string  `json:"plan_format_version"`
-}
-
 // skipChatter drops the lines that wrappers such as setup-terraform and
 // Terragrunt print before the plan. The decoder ignores those after it.
 func skipChatter(text []byte) []byte {
@@ -74,9 +48,19 @@ func Parse(text []byte) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := New((*tfjson.Plan)(&doc.fields), doc.Errored != nil && *doc.Errored)
+	p := New(doc.plan(), doc.Errored != nil && *doc.Errored)
 	p.SaysIfErrored = doc.Errored != nil || doc.isRedacted() || !savesFailureUnmarked(p.Version)
 	return p, nil
+}
+
+// ParseOwn reads the plan of a run whose outcome is known.
+func ParseOwn(text []byte, failed bool) (*Plan, error) {
+	doc, err := decode(text)
+	if err != nil {
+		// What Parse advises is for the user's own files.
+		return nil, errors.New("the output of the show command is not a whole plan in a format that this tftrace reads")
+	}
+	return New(doc.plan(), failed), nil
 }
 
 // savesFailureUnmarked reports whether a release saves a failed plan that looks like any other.
@@ -90,20 +74,17 @@ func decode(text []byte) (*document, error) {
 	if len(text) == 0 {
 		return nil, errors.New("it is empty: " + howToSave)
 	}
-	if text[0] != '{' && !json.Valid(text) {
+	if text[0] != '{' && !jsontext.Value(text).IsValid() {
 		return nil, fmt.Errorf("it is not JSON. For Terraform's printed output use %s; otherwise %s",
 			explainLog, howToSave)
 	}
-	doc := &document{}
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	err := decoder.Decode(doc)
-	var syntax *json.SyntaxError
+	doc, err := readDocument(text)
+	var syntax *jsontext.SyntacticError
 	switch {
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return nil, errors.New("its JSON is cut short, as by an interrupted download or a log size limit: " + howToSave)
 	case errors.As(err, &syntax):
-		return nil, fmt.Errorf("its JSON is damaged at byte %d: %s", syntax.Offset, howToSave)
+		return nil, fmt.Errorf("its JSON is damaged at byte %d: %s", syntax.ByteOffset, howToSave)
 	case doc.Level.present:
 		return nil, fmt.Errorf("it is the message stream of `terraform plan -json`, not a plan: give it to %s",
 			explainLog)
@@ -120,16 +101,4 @@ func decode(text []byte) (*document, error) {
 		return nil, errors.New("it is JSON, but not a Terraform plan: " + howToSave)
 	}
 	return doc, nil
-}
-
-// isRedacted recognises HCP Terraform's JSON, which lacks the state and variables, but has the changes.
-func (d *document) isRedacted() bool { return d.PlanFormatVersion != "" }
-
-func (d *document) hasLaterFormat() bool {
-	readable := strings.HasPrefix(d.FormatVersion, "0.") || strings.HasPrefix(d.FormatVersion, "1.")
-	return d.FormatVersion != "" && !readable
-}
-
-func (d *document) looksLikePlan() bool {
-	return d.FormatVersion != "" && (d.PlannedValues.present || d.ResourceChanges != nil || d.Config != nil)
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/tftrace/tftrace/fixtures"
 	"github.com/tftrace/tftrace/inspect/internal/plan"
 )
@@ -87,5 +89,39 @@ func TestParseTellsWhetherFailureIsRecorded(t *testing.T) {
 		if err != nil || p.Errored != c.errored || p.SaysIfErrored != c.says {
 			t.Errorf("%s: got %+v, %v", c.fields, p, err)
 		}
+	}
+}
+
+func TestParseKeepsEveryDigit(t *testing.T) {
+	t.Parallel()
+	const number = "9007199254740993"
+	const values = `{"n":[` + number + `,null,true,"\u00e9",{}]}`
+	const resource = `"mode":"managed","type":"a","name":"b"`
+	p, err := plan.Parse([]byte(`{"format_version":"1.2",
+		"resource_changes":[{` + resource + `,"change":{"actions":["update"],"after":` + values + `}}],
+		"prior_state":{"values":{"root_module":{"resources":[{` + resource + `,"values":` + values + `}]}}}}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := cty.TupleVal([]cty.Value{
+		cty.MustParseNumberVal(number), cty.NullVal(cty.DynamicPseudoType), cty.True, cty.StringVal("é"),
+		cty.EmptyObjectVal,
+	})
+	prior, _ := p.Prior(p.Changes[0].Addr)
+	for name, encoded := range map[string]plan.Encoded{"planned": p.Changes[0].After, "prior": prior} {
+		if got := encoded.Decode(cty.DynamicPseudoType).GetAttr("n"); !got.RawEquals(want) {
+			t.Errorf("%s: got %#v", name, got)
+		}
+	}
+}
+
+func TestParseOwnTakesTheOutcomeAsGiven(t *testing.T) {
+	t.Parallel()
+	const text = `{"format_version":"1.2","planned_values":{}}`
+	if p, err := plan.ParseOwn([]byte(text), true); err != nil || !p.Errored {
+		t.Errorf("got %+v, %v", p, err)
+	}
+	if _, err := plan.ParseOwn([]byte(text[:10]), false); err == nil || strings.Contains(err.Error(), "save a plan") {
+		t.Errorf("got %v, want an error without advice on saving", err)
 	}
 }
