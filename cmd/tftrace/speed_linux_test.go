@@ -2,7 +2,6 @@ package main_test
 
 import (
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"os/exec"
@@ -11,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -25,44 +25,61 @@ type cost struct {
 
 var peakLine = regexp.MustCompile(`VmHWM:\s*(\d+) kB`)
 
-func measure(b *testing.B, dir string, status int, program string, args ...string) cost {
+// timed runs a program, with watch beside it until it ends, and its output in a file.
+func timed(b *testing.B, dir string, status int, watch watcher, program string, args ...string) time.Duration {
 	b.Helper()
+	stdout, err := os.Create(filepath.Join(b.TempDir(), "output"))
+	if err != nil {
+		b.Fatal(err)
+	}
+	defer os.Remove(stdout.Name())
+	defer stdout.Close()
 	var stderr strings.Builder
 	cmd := exec.CommandContext(b.Context(), program, args...)
 	cmd.Dir = dir
-	cmd.Stdout = io.Discard
+	cmd.Stdout = stdout
 	cmd.Stderr = &stderr
-	var took cost
 	started := time.Now()
-	done := make(chan struct{})
 	if err := cmd.Start(); err != nil {
 		b.Fatal(err)
 	}
-	go func() {
-		_ = cmd.Wait()
-		took.wall = time.Since(started)
-		close(done)
-	}()
-	// The kernel's own count at exit would include Terraform's.
-	for ticks := time.Tick(5 * time.Millisecond); ; {
-		select {
-		case <-ticks:
-			process := cmd.Process.Pid
-			if program == built {
-				process = workerOf(process)
+	done := make(chan struct{})
+	var watching sync.WaitGroup
+	watching.Go(func() { watch(cmd.Process.Pid, done) })
+	_ = cmd.Wait() // The status says more.
+	took := time.Since(started)
+	close(done)
+	watching.Wait()
+	if cmd.ProcessState.ExitCode() != status {
+		b.Fatalf("%s %v exited %d: %s", program, args, cmd.ProcessState.ExitCode(), &stderr)
+	}
+	return took
+}
+
+type watcher func(process int, done <-chan struct{})
+
+func unwatched(int, <-chan struct{}) {}
+
+// measure runs tftrace, and polls its memory: the kernel's own count at exit would include Terraform's.
+func measure(b *testing.B, dir string, status int, args ...string) cost {
+	b.Helper()
+	var took cost
+	poll := func(supervisor int, done <-chan struct{}) {
+		for ticks := time.Tick(5 * time.Millisecond); ; {
+			select {
+			case <-ticks:
+				text, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", workerOf(supervisor)))
+				if match := peakLine.FindSubmatch(text); match != nil {
+					kB, _ := strconv.ParseFloat(string(match[1]), 64)
+					took.peakMB = kB / 1024
+				}
+			case <-done:
+				return
 			}
-			text, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", process))
-			if match := peakLine.FindSubmatch(text); match != nil {
-				kB, _ := strconv.ParseFloat(string(match[1]), 64)
-				took.peakMB = kB / 1024
-			}
-		case <-done:
-			if cmd.ProcessState.ExitCode() != status {
-				b.Fatalf("%s %v exited %d: %s", program, args, cmd.ProcessState.ExitCode(), &stderr)
-			}
-			return took
 		}
 	}
+	took.wall = timed(b, dir, status, poll, built, args...)
+	return took
 }
 
 func median(costs []cost) cost {
@@ -144,8 +161,8 @@ func planAsJSON(b *testing.B, dir string) string {
 	return tempFile(b, fixtures.Run(b, dir, "terraform", "show", "-json", saved))
 }
 
-// BenchmarkAgainstTerraform reports each command's median time, with JSON output, as a multiple of
-// `terraform plan -out` plus `terraform show -json`, run in turn with it.
+// BenchmarkAgainstTerraform reports each command's time, with JSON output, as a multiple of `terraform plan -out`
+// plus `terraform show -json`. A machine's speed drifts, so each run is set against the baselines on either side of it.
 // TFTRACE_BENCH_ROOT adds a root module of your own.
 func BenchmarkAgainstTerraform(b *testing.B) {
 	roots := map[string]string{
@@ -156,37 +173,50 @@ func BenchmarkAgainstTerraform(b *testing.B) {
 	if own := os.Getenv("TFTRACE_BENCH_ROOT"); own != "" {
 		roots["own root"] = own
 	}
-	terraform := fixtures.Tool(b, "terraform")
 	for _, name := range slices.Sorted(maps.Keys(roots)) {
-		b.Run(name, func(b *testing.B) {
-			dir := roots[name]
-			saved := filepath.Join(b.TempDir(), "saved")
-			commands := [][]string{{"plan"}, {"explain", "--plan", planAsJSON(b, dir)}, {"check"}}
-			measure(b, dir, 0, built, "plan") // Warms the schema cache.
-			costs := map[string][]cost{}
-			for b.Loop() {
-				plan := measure(b, dir, 0, terraform, "plan", "-input=false", "-out="+saved)
-				show := measure(b, dir, 0, terraform, "show", "-json", saved)
-				costs["baseline"] = append(costs["baseline"], cost{wall: plan.wall + show.wall})
-				for _, args := range commands {
-					took := measure(b, dir, 0, built, append(args, "--format=json")...)
-					costs[args[0]] = append(costs[args[0]], took)
-				}
-			}
-			baseline := median(costs["baseline"]).wall.Seconds()
-			b.ReportMetric(baseline, "baseline-s")
-			for _, args := range commands {
-				b.ReportMetric(median(costs[args[0]]).wall.Seconds()/baseline, args[0]+"-x")
-			}
-		})
+		b.Run(name, func(b *testing.B) { compareWithTerraform(b, roots[name]) })
 	}
+}
+
+func compareWithTerraform(b *testing.B, dir string) {
+	b.Helper()
+	terraform := fixtures.Tool(b, "terraform")
+	saved := filepath.Join(b.TempDir(), "saved")
+	shown := planAsJSON(b, dir)
+	seconds := func(program string, args ...string) float64 {
+		return timed(b, dir, 0, unwatched, program, args...).Seconds()
+	}
+	baseline := func() float64 {
+		return seconds(terraform, "plan", "-input=false", "-out="+saved) + seconds(terraform, "show", "-json", saved)
+	}
+	seconds(built, "plan") // Warms the schema cache.
+	samples := map[string][]float64{}
+	before := baseline()
+	for b.Loop() {
+		times := map[string]float64{
+			"plan-x":    seconds(built, "plan", "--format=json"),
+			"explain-x": seconds(built, "explain", "--plan", shown, "--format=json"),
+			"check-x":   seconds(built, "check", "--format=json"),
+		}
+		after := baseline()
+		for unit, took := range times {
+			samples[unit] = append(samples[unit], took/((before+after)/2))
+		}
+		samples["baseline-s"] = append(samples["baseline-s"], after)
+		before = after
+	}
+	for unit, values := range samples {
+		slices.Sort(values)
+		b.ReportMetric(values[len(values)/2], unit)
+	}
+	b.Logf("the middle half of plan-x is %.2f to %.2f", samples["plan-x"][b.N/4], samples["plan-x"][b.N*3/4])
 }
 
 func BenchmarkMemoryAt10000Instances(b *testing.B) {
 	dir := fixtures.Write(b, fleet(builtInCell, 10_000))
 	fixtures.Run(b, dir, "terraform", "init", "-input=false")
 	for b.Loop() {
-		b.ReportMetric(measure(b, dir, 0, built, "plan", "--format", "json").peakMB, "peak-MB")
+		b.ReportMetric(measure(b, dir, 0, "plan", "--format", "json").peakMB, "peak-MB")
 	}
 }
 
@@ -262,8 +292,8 @@ resource "terraform_data" "sink" { count = var.id != "" ? 1 : 0 }`
 			largeDir, largeArgs := dimension.prepare(b, 10*dimension.size)
 			var small, large []cost
 			for b.Loop() {
-				small = append(small, measure(b, smallDir, dimension.status, built, smallArgs...))
-				large = append(large, measure(b, largeDir, dimension.status, built, largeArgs...))
+				small = append(small, measure(b, smallDir, dimension.status, smallArgs...))
+				large = append(large, measure(b, largeDir, dimension.status, largeArgs...))
 			}
 			b.ReportMetric(median(large).wall.Seconds(), "large-s")
 			b.ReportMetric(median(large).wall.Seconds()/median(small).wall.Seconds(), "time-x")
