@@ -10,6 +10,7 @@ import (
 	"github.com/tftrace/tftrace/inspect/internal/analysis"
 	"github.com/tftrace/tftrace/inspect/internal/config"
 	"github.com/tftrace/tftrace/inspect/internal/diag"
+	"github.com/tftrace/tftrace/inspect/internal/lazy"
 	"github.com/tftrace/tftrace/inspect/internal/novelty"
 	"github.com/tftrace/tftrace/inspect/internal/present"
 	"github.com/tftrace/tftrace/inspect/internal/reach"
@@ -27,8 +28,8 @@ type revisions struct {
 // baseRevision is the base of one repository.
 type baseRevision struct {
 	*revision.Revision
-	// told maps a real path to a func() bool.
-	told sync.Map
+	// told is by real path.
+	told lazy.Map[string, bool]
 }
 
 // baseOf opens the base of the repository that holds dir. It is nil if none was asked for.

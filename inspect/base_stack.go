@@ -4,7 +4,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tftrace/tftrace/inspect/internal/overlay"
 	"github.com/tftrace/tftrace/inspect/internal/reach"
@@ -15,8 +14,7 @@ import (
 // told. If nothing that such a unit is made from has changed, the base has it from then on.
 func (b *baseRevision) tells(dir string) bool {
 	dir = overlay.RealPath(dir)
-	once, _ := b.told.LoadOrStore(dir, sync.OnceValue(func() bool { return b.placeGenerated(dir) }))
-	return once.(func() bool)()
+	return b.told.Get(dir, func() bool { return b.placeGenerated(dir) })
 }
 
 func (b *baseRevision) placeGenerated(dir string) bool {

@@ -2,10 +2,10 @@ package inspect
 
 import (
 	"os"
-	"sync"
 
 	"github.com/tftrace/tftrace/inspect/internal/config"
 	"github.com/tftrace/tftrace/inspect/internal/declared"
+	"github.com/tftrace/tftrace/inspect/internal/lazy"
 	"github.com/tftrace/tftrace/inspect/internal/overlay"
 	"github.com/tftrace/tftrace/inspect/internal/terraform"
 	"github.com/tftrace/tftrace/inspect/internal/terragrunt"
@@ -25,11 +25,13 @@ type request struct {
 	units     *terragrunt.Reader
 	finder    *declared.Finder
 	revisions *revisions
-	// outputs maps the directory of a module to a func() []string.
-	outputs *sync.Map
+	outputs   *outputNames
 	// estate is set while the roots that are planned are to be compared with each other.
 	estate *estate
 }
+
+// outputNames are those that the module in a directory declares.
+type outputNames = lazy.Map[string, []string]
 
 func newRequest(options Options) request {
 	units := newUnitReader(overlay.FS{})
@@ -39,14 +41,14 @@ func newRequest(options Options) request {
 	}
 	return request{
 		Options: options, units: units, finder: &declared.Finder{IsRoot: isRoot},
-		revisions: &revisions{byTop: map[string]*baseRevision{}}, outputs: &sync.Map{},
+		revisions: &revisions{byTop: map[string]*baseRevision{}}, outputs: &outputNames{},
 	}
 }
 
 // through reads roots from other files.
 func (o request) through(files overlay.FS) request {
 	o.files = files
-	o.outputs = &sync.Map{}
+	o.outputs = &outputNames{}
 	o.units = newUnitReader(files)
 	return o
 }

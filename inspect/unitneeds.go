@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tftrace/tftrace/inspect/internal/addr"
 	"github.com/tftrace/tftrace/inspect/internal/analysis"
@@ -155,15 +154,13 @@ func (r *root) hasTofuFiles() bool {
 
 // outputsIn lists those of a module, which is read once however many units deploy it.
 func (o request) outputsIn(dir string) []string {
-	read := sync.OnceValue(func() []string {
+	return o.outputs.Get(dir, func() []string {
 		tree, err := config.LoadFrom(o.files, dir, config.Options{})
 		if err != nil {
 			return nil
 		}
 		return outputsOf(tree)
 	})
-	once, _ := o.outputs.LoadOrStore(dir, read)
-	return once.(func() []string)()
 }
 
 func outputsOf(tree *config.Tree) []string {

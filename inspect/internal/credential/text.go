@@ -2,9 +2,9 @@ package credential
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tftrace/tftrace/inspect/internal/lazy"
+	"github.com/tftrace/tftrace/inspect/internal/prose"
 )
 
 // Span is a part of a text, in bytes. End is exclusive.
@@ -69,7 +69,7 @@ var assignments = []assignment{
 }
 
 func (s sign) matches(text string) [][]int {
-	if !hasAny(text, s.hints...) {
+	if !prose.ContainsAny(text, s.hints...) {
 		return nil
 	}
 	return s.pattern.FindAllStringSubmatchIndex(text, -1)
@@ -90,14 +90,10 @@ func In(text string) []Span {
 // InURLs finds only the passwords and tokens that stand before a host.
 func InURLs(text string) []Span {
 	// Every diff has the sign's own hint.
-	if !hasAny(text, "://", "@tcp(", "@unix(") {
+	if !prose.ContainsAny(text, "://", "@tcp(", "@unix(") {
 		return nil
 	}
 	return inURL.find(text)
-}
-
-func hasAny(text string, hints ...string) bool {
-	return slices.ContainsFunc(hints, func(hint string) bool { return strings.Contains(text, hint) })
 }
 
 func (s sign) find(text string) []Span {

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/tftrace/tftrace/inspect/internal/lazy"
+	"github.com/tftrace/tftrace/inspect/internal/prose"
 )
 
 var (
@@ -32,7 +33,7 @@ func Begin(text string, current *Draft) *Draft {
 
 // mayBegin spares most lines the patterns.
 func mayBegin(text string) bool {
-	return containsAny(text, "Error: ", "Warning: ", "Notice: ", cyclePrefix, " line ", " argument") ||
+	return prose.ContainsAny(text, "Error: ", "Warning: ", "Notice: ", cyclePrefix, " line ", " argument") ||
 		mayHoldOpening(text)
 }
 

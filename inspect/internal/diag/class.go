@@ -1,10 +1,10 @@
 package diag
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/tftrace/tftrace/inspect/internal/lazy"
+	"github.com/tftrace/tftrace/inspect/internal/prose"
 )
 
 // Class says which analysis an error calls for.
@@ -48,11 +48,7 @@ var opening = lazy.Compile(`(?:The [^\w\s]{0,2}|[^\w\s]{1,2})(count|for_each)\W{
 
 // mayHoldOpening spares most text the pattern.
 func mayHoldOpening(text string) bool {
-	return containsAny(text, "depends on", " includes ", "an index that", "is derived from")
-}
-
-func containsAny(text string, words ...string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
+	return prose.ContainsAny(text, "depends on", " includes ", "an index that", "is derived from")
 }
 
 // findOpening locates the opening in text, and gives the summary that goes with it.

@@ -10,8 +10,8 @@ var (
 	planOutput = lazy.Compile(`^(?:(?:[+~]|<=|-/\+|\+/-) |- (?:resource "|destroy$|\S+ += )` +
 		`|[}\]],?$|# \(|plan\. Resource actions)`)
 	// advice starts the later paragraphs of an error about an unknown value.
-	advice = lazy.Compile(`^(?:When working with|Alternatively,|To work around|Please ensure)`)
-	prose  = lazy.Compile(`^(?:\s|["'(]|[-*] |[A-Z][a-z]*[ ,]|[A-Z][a-z]+(?: [A-Z][a-z]+)*:$)`)
+	advice   = lazy.Compile(`^(?:When working with|Alternatively,|To work around|Please ensure)`)
+	sentence = lazy.Compile(`^(?:\s|["'(]|[-*] |[A-Z][a-z]*[ ,]|[A-Z][a-z]+(?: [A-Z][a-z]+)*:$)`)
 	// trailer is what runners and wrappers print once a command has failed.
 	trailer = lazy.Compile("^\\s*(?:```|</|##\\[|exit status \\d+\\s*$|make(?:\\[\\d+\\])?: |ERROR: " +
 		"|Cleaning up |Uploading artifacts|Post job |Finished: |Finishing: |Exited with )")
@@ -84,7 +84,7 @@ func (d *Draft) continues(text string) bool {
 		nextSentence := d.blanks == 0 && strings.HasSuffix(last, " created.") && strings.HasPrefix(text, "To ")
 		return nextSentence || advice.MatchString(strings.TrimSpace(text))
 	}
-	return prose.MatchString(text)
+	return sentence.MatchString(text)
 }
 
 // unwrapDetail joins the lines of each paragraph. Terraform does not wrap

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/tftrace/tftrace/inspect/internal/prose"
 )
 
 const (
@@ -157,7 +159,7 @@ func mayConfirm(other, prefix, start string) bool {
 }
 
 func splitFirstLine(text string) (prefix, start string, ok bool) {
-	if !strings.HasSuffix(text, "╷") && !containsAny(text, "Error: ", "Warning: ") {
+	if !strings.HasSuffix(text, "╷") && !prose.ContainsAny(text, "Error: ", "Warning: ") {
 		return "", "", false
 	}
 	parts := firstLine.FindStringSubmatch(text[:min(len(text), 2*longestMargin)])

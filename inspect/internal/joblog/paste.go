@@ -7,6 +7,7 @@ import (
 
 	"github.com/tftrace/tftrace/inspect/internal/diag"
 	"github.com/tftrace/tftrace/inspect/internal/lazy"
+	"github.com/tftrace/tftrace/inspect/internal/prose"
 )
 
 var (
@@ -25,17 +26,17 @@ var (
 
 // unfold undoes what pasting does to an error, and returns its lines.
 func unfold(text string) []string {
-	if containsAny(text, "&quot;", "&#34;") {
+	if prose.ContainsAny(text, "&quot;", "&#34;") {
 		text = html.UnescapeString(text)
 	}
-	if containsAny(text, "“", "”", `\_`) {
+	if prose.ContainsAny(text, "“", "”", `\_`) {
 		text = typography.Replace(text)
 	}
-	if !containsAny(text, "<", "{", "*", "`", "#012", " line ") || quotedPart.MatchString(text) {
+	if !prose.ContainsAny(text, "<", "{", "*", "`", "#012", " line ") || quotedPart.MatchString(text) {
 		return []string{text}
 	}
 	text = stripMarkup(text)
-	if containsAny(text, "<br", "#012#012", "#012│") {
+	if prose.ContainsAny(text, "<br", "#012#012", "#012│") {
 		return newLine.Split(text, -1)
 	}
 	return unfoldSpaces(text)
@@ -44,10 +45,10 @@ func unfold(text string) []string {
 // stripMarkup leaves a line that is only markup, since that marks the end of an error.
 func stripMarkup(text string) string {
 	bare := strings.TrimSuffix(text, "```")
-	if containsAny(bare, "</", "<pre", "{code", "{noformat") {
+	if prose.ContainsAny(bare, "</", "<pre", "{code", "{noformat") {
 		bare = markup.ReplaceAllString(bare, "")
 	}
-	if containsAny(bare, "*", "`") {
+	if prose.ContainsAny(bare, "*", "`") {
 		bare = emphasis.ReplaceAllString(bare, "$1$2")
 	}
 	return cmp.Or(bare, text)

@@ -8,6 +8,7 @@ import (
 	"github.com/tftrace/tftrace/inspect/internal/addr"
 	"github.com/tftrace/tftrace/inspect/internal/diag"
 	"github.com/tftrace/tftrace/inspect/internal/lazy"
+	"github.com/tftrace/tftrace/inspect/internal/prose"
 )
 
 // activity is what Terraform is doing in one unit.
@@ -81,7 +82,7 @@ var (
 
 // readTest reports whether l tells how tests are going.
 func (p *parser) readTest(l line) bool {
-	if !containsAny(l.text, "... ", " passed, ") {
+	if !prose.ContainsAny(l.text, "... ", " passed, ") {
 		return false
 	}
 	text := strings.TrimSpace(l.text)

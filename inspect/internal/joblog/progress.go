@@ -6,6 +6,7 @@ import (
 	"github.com/tftrace/tftrace/inspect/internal/addr"
 	"github.com/tftrace/tftrace/inspect/internal/lazy"
 	"github.com/tftrace/tftrace/inspect/internal/plan"
+	"github.com/tftrace/tftrace/inspect/internal/prose"
 )
 
 // Action is what a plan does to an instance.
@@ -131,7 +132,7 @@ func findObservation(text string) (observation, bool) {
 			return observation{address: m[1]}, true
 		}
 	}
-	if containsAny(text, "ing...", " complete after ") {
+	if prose.ContainsAny(text, "ing...", " complete after ") {
 		if m := begun.FindStringSubmatch(text); m != nil {
 			return observation{address: m[1], action: beginningNamed(m[2])}, true
 		}

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/tftrace/tftrace/inspect/internal/lazy"
+	"github.com/tftrace/tftrace/inspect/internal/prose"
 )
 
 // ErrNotTerraform reports the log of something else.
@@ -29,11 +29,7 @@ type sign struct {
 }
 
 func (s sign) in(text string) bool {
-	return containsAny(text, s.words...) && s.pattern.MatchString(text)
-}
-
-func containsAny(text string, words ...string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
+	return prose.ContainsAny(text, s.words...) && s.pattern.MatchString(text)
 }
 
 var (

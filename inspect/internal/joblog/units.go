@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tftrace/tftrace/inspect/internal/lazy"
+	"github.com/tftrace/tftrace/inspect/internal/prose"
 )
 
 // Run is what Terragrunt itself says of a run.
@@ -36,7 +37,7 @@ func (r *Run) read(text string) {
 		r.readBlocked(text)
 	}
 	switch {
-	case containsAny(text, "cycle detected during queue construction", "Found a dependency cycle between"):
+	case prose.ContainsAny(text, "cycle detected during queue construction", "Found a dependency cycle between"):
 		r.Loop = true
 	case strings.HasPrefix(text, "Run failed: "):
 		r.Failed = max(r.Failed, 1)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tftrace/tftrace/inspect/internal/lazy"
+	"github.com/tftrace/tftrace/inspect/internal/prose"
 )
 
 // maxNesting bounds how often JSON is looked for inside a string of JSON.
@@ -99,7 +100,7 @@ func findJSON(text string) int {
 	if start < 0 || strings.Contains(text[:start], "Error: ") || strings.Contains(text[:start], "│") {
 		return -1
 	}
-	if !containsAny(text, `\n`, `"@level"`, `"},{"`, `"],["`) || quotedPart.MatchString(text) {
+	if !prose.ContainsAny(text, `\n`, `"@level"`, `"},{"`, `"],["`) || quotedPart.MatchString(text) {
 		return -1
 	}
 	return start

@@ -1,5 +1,3 @@
-// Package lazy compiles a regular expression when it is first used. Those for logs and secrets
-// would take a third of tftrace's time to start, and most runs need few of them.
 package lazy
 
 import (
@@ -7,7 +5,8 @@ import (
 	"sync"
 )
 
-// Regexp has the methods of regexp.Regexp that are needed.
+// Regexp has the methods of regexp.Regexp that are needed. Compiling those for logs and secrets
+// would take a third of tftrace's time to start, and most runs need few of them.
 type Regexp struct{ compiled func() *regexp.Regexp }
 
 // Compile is regexp.MustCompile, put off. A mistake in the pattern panics at its first use.

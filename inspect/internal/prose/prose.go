@@ -1,8 +1,9 @@
-// Package prose joins names into a phrase, for reports and error messages alike.
+// Package prose joins names into a phrase, for reports and error messages alike, and finds words in a text.
 package prose
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -28,4 +29,9 @@ func Names[T fmt.Stringer](items []T) []string {
 		names[i] = item.String()
 	}
 	return names
+}
+
+// ContainsAny reports whether one of the words is within text.
+func ContainsAny(text string, words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
 }

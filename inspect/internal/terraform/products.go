@@ -3,19 +3,19 @@ package terraform
 import (
 	"path/filepath"
 	"strings"
-	"sync"
+
+	"github.com/tftrace/tftrace/inspect/internal/lazy"
 )
 
 // Products remembers what binaries have said they are, for sessions that start many at once.
-type Products struct{ byPath sync.Map }
+type Products struct{ byPath lazy.Map[string, Product] }
 
 // of asks a release only once. A version manager's launcher may choose another in each directory. It accepts nil.
 func (p *Products) of(path string, ask func() (Product, error)) (Product, error) {
 	if p == nil || !isRelease(path) {
 		return ask()
 	}
-	once, _ := p.byPath.LoadOrStore(path, sync.OnceValues(ask))
-	return once.(func() (Product, error))()
+	return p.byPath.Try(path, ask)
 }
 
 func isRelease(path string) bool {

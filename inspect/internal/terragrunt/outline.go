@@ -3,7 +3,6 @@ package terragrunt
 import (
 	"path/filepath"
 	"slices"
-	"sync"
 
 	"github.com/tftrace/tftrace/inspect/internal/config"
 )
@@ -25,8 +24,7 @@ type Outline struct {
 // Outline reads as little as it can of the unit in dir, once. It is nil if there is none, or it cannot be opened.
 func (r *Reader) Outline(dir string) *Outline {
 	dir, _ = filepath.Abs(dir) // Without a working directory no file is found.
-	once, _ := r.outlines.LoadOrStore(dir, sync.OnceValue(func() *Outline { return r.outline(dir) }))
-	return once.(func() *Outline)()
+	return r.outlines.Get(dir, func() *Outline { return r.outline(dir) })
 }
 
 func (r *Reader) outline(dir string) *Outline {

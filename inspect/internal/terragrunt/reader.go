@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/tftrace/tftrace/inspect/internal/config"
+	"github.com/tftrace/tftrace/inspect/internal/lazy"
 	"github.com/tftrace/tftrace/inspect/internal/overlay"
 	"github.com/tftrace/tftrace/inspect/internal/terraform"
 )
@@ -27,14 +28,12 @@ const (
 
 // Reader reads units, and parses the files that they share once. It is safe for concurrent use.
 type Reader struct {
-	files overlay.FS
-	env   terraform.Environment
-	// documents maps a documentKey to a func() (*config.Document, error).
-	documents sync.Map
-	// outlines maps an absolute directory to a func() *Outline.
-	outlines sync.Map
-	// stacks maps one to a func() []Member.
-	stacks sync.Map
+	files     overlay.FS
+	env       terraform.Environment
+	documents lazy.Map[documentKey, *config.Document]
+	// outlines and stacks are by absolute directory.
+	outlines lazy.Map[string, *Outline]
+	stacks   lazy.Map[string, []Member]
 
 	searching sync.Mutex
 	// loops has each unit that has been searched from.
@@ -88,9 +87,8 @@ func (r *Reader) isDir(path string) bool {
 }
 
 func (r *Reader) document(path, name string) (*config.Document, error) {
-	read := sync.OnceValues(func() (*config.Document, error) { return config.ReadDocument(r.files, path, name) })
-	once, _ := r.documents.LoadOrStore(documentKey{path, name}, read)
-	return once.(func() (*config.Document, error))()
+	read := func() (*config.Document, error) { return config.ReadDocument(r.files, path, name) }
+	return r.documents.Try(documentKey{path, name}, read)
 }
 
 // Read reads the unit in dir, with its dependencies' outputs unavailable. Only a file of

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"path/filepath"
 	"slices"
-	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -30,8 +29,7 @@ func (r *Reader) Stack(dir string) []Member {
 	if !r.isFile(filepath.Join(dir, StackFile)) {
 		return nil
 	}
-	once, _ := r.stacks.LoadOrStore(dir, sync.OnceValue(func() []Member { return r.members(dir) }))
-	return once.(func() []Member)()
+	return r.stacks.Get(dir, func() []Member { return r.members(dir) })
 }
 
 // lineage is the member that is generated in dir, then that in which its stack is, and so on.

@@ -1,0 +1,2 @@
+// Package lazy puts work off until its result is first wanted, and does it once.
+package lazy
