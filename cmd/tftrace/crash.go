@@ -28,6 +28,8 @@ func (a *app) supervise() {
 	switch {
 	case err != nil:
 		a.say("cannot start its own program: " + err.Error())
+	case worker.WasInterrupted(ended):
+		a.say("interrupted before it had started anything")
 	case ended.Exited():
 		a.say("a fault or a lack of memory stopped it, so there is no verdict. " + pleaseReport +
 			", with the output above")

@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -48,6 +49,12 @@ func Supervise() (*os.ProcessState, error) {
 		os.Exit(verdict)
 	}
 	return ended, nil
+}
+
+// WasInterrupted reports whether one of the StopSignals came before the worker could catch it.
+func WasInterrupted(ended *os.ProcessState) bool {
+	status, ok := ended.Sys().(syscall.WaitStatus)
+	return ok && status.Signaled() && slices.Contains(StopSignals, os.Signal(status.Signal()))
 }
 
 // Exit ends a worker with its verdict.
