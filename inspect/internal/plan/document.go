@@ -49,8 +49,8 @@ func (s *skipped) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 func readDocument(text []byte) (*document, error) {
 	doc := &document{}
 	// Only the legacy way of reporting errors allows the tags of tfjson's types.
-	err := jsonv2.UnmarshalDecode(decoderOf(text), doc,
-		jsonv1.ReportErrorsWithLegacySemantics(true), jsonv2.WithUnmarshalers(jsonv2.UnmarshalFromFunc(readValue)))
+	err := jsonv2.UnmarshalDecode(decoderOf(text), doc, jsonv1.ReportErrorsWithLegacySemantics(true),
+		jsonv2.MatchCaseInsensitiveNames(true), jsonv2.WithUnmarshalers(jsonv2.UnmarshalFromFunc(readValue)))
 	if err != nil {
 		// That way does not tell a text that is cut short from a damaged one.
 		err = cmp.Or(decoderOf(text).SkipValue(), err)

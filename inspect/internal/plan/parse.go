@@ -84,7 +84,7 @@ func decode(text []byte) (*document, error) {
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return nil, errors.New("its JSON is cut short, as by an interrupted download or a log size limit: " + howToSave)
 	case errors.As(err, &syntax):
-		return nil, fmt.Errorf("its JSON is damaged at byte %d: %s", syntax.ByteOffset, howToSave)
+		return nil, fmt.Errorf("its JSON is damaged at byte %d: %s", syntax.ByteOffset+1, howToSave)
 	case doc.Level.present:
 		return nil, fmt.Errorf("it is the message stream of `terraform plan -json`, not a plan: give it to %s",
 			explainLog)

@@ -40,6 +40,7 @@ func TestParseFilesAsUsersSaveThem(t *testing.T) {
 		"through Terragrunt":      "10:02:11.123 INFO   Downloading Terraform configurations\n" + shown,
 		"redacted by HCP":         strings.Replace(shown, `"format_version"`, `"plan_format_version"`, 1),
 		"a later minor version":   laterMinor,
+		"with names in capitals":  strings.Replace(shown, `"resource_changes"`, `"Resource_Changes"`, 1),
 	} {
 		if p, err := plan.Parse([]byte(text)); err != nil || len(p.Changes) != 1 {
 			t.Errorf("%s: want one change, got the error %v", name, err)
