@@ -187,3 +187,19 @@ resource "terraform_data" "b" { triggers_replace = local_file.a.id }`})
 		}
 	}
 }
+
+func TestAListThatGainsANewIDHasThatCauseAlone(t *testing.T) {
+	fixtures.EndToEnd(t)
+	t.Parallel()
+	const source = `resource "terraform_data" "a" { count = «1¦2» }
+resource "terraform_data" "b" { triggers_replace = terraform_data.a[*].id }`
+	dir := fixtures.Write(t, map[string]string{"main.tf": sideOf(source, 0)})
+	fixtures.Run(t, dir, "terraform", "apply", "-auto-approve")
+	fixtures.WriteTo(t, dir, map[string]string{"main.tf": sideOf(source, 1)})
+	planned, err := inspect.Plan(t.Context(), dir, inspect.Options{Binary: fixtures.Tool(t, "terraform")})
+	text := strings.Join(strings.Fields(rendered(t, planned, err, report.Text)), " ")
+	const want = "adds terraform_data.a[1], and through it replaces 1 more"
+	if !strings.Contains(text, want) || strings.Count(text, "first cause") != 1 {
+		t.Errorf("got %s", text)
+	}
+}

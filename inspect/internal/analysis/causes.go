@@ -1,6 +1,8 @@
 package analysis
 
 import (
+	"slices"
+
 	"github.com/tftrace/tftrace/inspect/internal/addr"
 	"github.com/tftrace/tftrace/inspect/internal/cause"
 	"github.com/tftrace/tftrace/inspect/internal/repository"
@@ -96,7 +98,7 @@ func (s *causeSearch) explain(at addr.Instance) (FirstCause, bool) {
 		return found, ok
 	}
 	c := s.finder.Of(at)
-	if c == nil {
+	if c == nil && !slices.ContainsFunc(s.forcing(at), s.endsAtAddition) {
 		c = s.finder.Untold(at)
 	}
 	if c == nil {
@@ -104,4 +106,10 @@ func (s *causeSearch) explain(at addr.Instance) (FirstCause, bool) {
 	}
 	s.Of[at] = FirstCause{c, s.join(at, c)}
 	return s.Of[at], true
+}
+
+// endsAtAddition reports whether an origin is new. What gathers its value then differs by that alone.
+func (s *causeSearch) endsAtAddition(route trace.Route) bool {
+	c := s.finder.Of(route.Origin.Instance)
+	return c != nil && c.Reason == cause.Added
 }
