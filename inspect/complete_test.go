@@ -182,3 +182,15 @@ func TestASkippedDirectoryCountsOnlyIfItCouldMatter(t *testing.T) {
 	must(t, err)
 	wantUnseen(t, r, "top/modules/broken,", "top/.deploy/prod,", "top/out,")
 }
+
+func TestStepsThatMayNotBeEnoughSaySo(t *testing.T) {
+	t.Parallel()
+	dir := fixtures.Write(t, map[string]string{"main.tf": `resource "random_integer" "n" {}
+resource "terraform_data" "some" { count = random_integer.n.result }
+resource "terraform_data" "later" { for_each = { for one in terraform_data.some : one.id => 1 } }`})
+	r, err := inspect.Check(t.Context(), dir, inspect.Options{})
+	text := strings.Join(strings.Fields(rendered(t, r, err, report.Text)), " ")
+	if !strings.Contains(text, "may still stop at terraform_data.later") {
+		t.Errorf("got %s", text)
+	}
+}

@@ -34,6 +34,12 @@ func (w wording) steps(steps advice.Steps) report.Fix {
 		}
 		commands = append(commands, w.apply(words...))
 	}
+	if steps.MayFail != nil {
+		// The cost is shown even where the detail is folded away.
+		const format = "Depending on the values that this gives, the last apply may still stop at %s; " +
+			"if so, run tftrace again. %s"
+		fix.Cost = fmt.Sprintf(format, few(steps.MayFail), fix.Cost)
+	}
 	if steps.OthersRemain {
 		fix.Title = "Apply the origins first"
 		fix.Detail = strings.TrimSpace("Other failures will remain, so run tftrace again afterwards. " + fix.Detail)

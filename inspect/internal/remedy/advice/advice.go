@@ -101,6 +101,8 @@ type Steps struct {
 	Exclude bool
 	// OthersRemain is set when a whole apply would still fail afterwards.
 	OthersRemain bool
+	// MayFail are the blocks at which it may, depending on what the rounds give.
+	MayFail []addr.Object
 }
 
 // NextStep is what to do about an error that is passed on.

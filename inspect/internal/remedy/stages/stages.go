@@ -153,6 +153,10 @@ func (s *Schedule) steps(failures []analysis.UnknownValue, othersRemain bool) []
 		excluding.Rounds = append(excluding.Rounds, sorted(left))
 		failures = slices.DeleteFunc(failures, func(f analysis.UnknownValue) bool { return s.round(f.ID()) == round })
 	}
+	if !othersRemain && targeting.Rounds != nil {
+		targeting.MayFail = s.mayFailAfter(targeting.Rounds)
+		excluding.MayFail = targeting.MayFail
+	}
 	// -exclude would have to name the other failures too.
 	if othersRemain || !s.result.Input.Product.Can(terraform.Exclude) {
 		return []advice.Steps{targeting}

@@ -39,3 +39,35 @@ func TestStepsAreOfferedOnlyIfTheFirstStaysDone(t *testing.T) {
 		})
 	}
 }
+
+func TestStepsNameWhatMayStillFail(t *testing.T) {
+	const first = `resource "terraform_data" "a" {}
+		resource "terraform_data" "b" {}
+		resource "terraform_data" "some" { count = parseint(substr(terraform_data.a.id, 0, 1), 16) }
+`
+	const byID = `variable "id" {}
+		resource "terraform_data" "user" { for_each = toset([var.id]) }`
+	call := func(id string) string {
+		return "module \"m\" {\nsource = \"./m\"\ncount = length(terraform_data.some)\nid = " + id + "\n}"
+	}
+	user := func(setting string) string { return `resource "terraform_data" "user" { ` + setting + " }" }
+	for name, tc := range map[string]struct{ rest, want string }{
+		"nothing else":    {"", "[]"},
+		"keys from ids":   {user(`for_each = toset(terraform_data.some[*].id)`), "[terraform_data.user]"},
+		"only how many":   {user(`count = length(terraform_data.some)`), "[]"},
+		"in a module":     {call("terraform_data.b.id"), "[module.m.terraform_data.user]"},
+		"the same origin": {call("terraform_data.a.id"), "[]"},
+		"in one branch": {
+			user(`for_each = toset(startswith(terraform_data.a.id, "0") ? [terraform_data.b.id] : ["x"])`),
+			"[terraform_data.user]",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			result := remedytest.Analyse(t, map[string]string{"main.tf": first + tc.rest, "m/main.tf": byID})
+			steps := stages.New(result).For(result.Findings[:1])
+			if got := fmt.Sprint(steps[0].MayFail); got != tc.want {
+				t.Errorf("got %s, want %s", got, tc.want)
+			}
+		})
+	}
+}
