@@ -155,28 +155,19 @@ func (r *root) addOutcome(ctx context.Context, session *terraform.Session, outco
 	if outcome.InitFailed {
 		r.useSchemas(r.input.Tree.Dir, nil)
 	}
-	planned, unreadable := planOf(outcome)
 	switch {
-	case planned != nil:
-		r.addPlan(planned)
+	case outcome.Plan != nil:
+		r.addPlan(plan.New(outcome.Plan, outcome.Failed))
 	case !outcome.Failed || outcome.Remote:
-		r.addOutput(outcome, unreadable)
+		r.addOutput(outcome)
 	case r.options.VerifyFixes, !slices.ContainsFunc(r.input.Errors, isCycle):
 		// To explain a cycle takes no state, but a patch must not create what exists.
 		r.addState(ctx, session, outcome.InitFailed)
 	}
 }
 
-// planOf returns neither a plan nor an error if the run saved none.
-func planOf(outcome *terraform.Outcome) (*plan.Plan, error) {
-	if outcome.Plan == nil {
-		return nil, outcome.ShowError
-	}
-	return plan.ParseOwn(outcome.Plan, outcome.Failed)
-}
-
 // addOutput takes what it can from the output of a run that left no plan to read.
-func (r *root) addOutput(outcome *terraform.Outcome, unreadable error) {
+func (r *root) addOutput(outcome *terraform.Outcome) {
 	if outcome.Remote {
 		r.input.Basis = analysis.RemoteRun
 	}
@@ -190,10 +181,10 @@ func (r *root) addOutput(outcome *terraform.Outcome, unreadable error) {
 	}
 	r.input.Evidence.History.Partial = true
 	r.run.Totals = totalsOf(log)
-	if unreadable == nil {
+	if outcome.ShowError == nil {
 		r.notice(analysis.Notice{Kind: analysis.RanRemotely})
 	} else {
-		r.notice(analysis.Notice{Kind: analysis.PlanUnreadable, Err: unreadable})
+		r.notice(analysis.Notice{Kind: analysis.PlanUnreadable, Err: outcome.ShowError})
 	}
 }
 

@@ -53,16 +53,6 @@ func Parse(text []byte) (*Plan, error) {
 	return p, nil
 }
 
-// ParseOwn reads the plan of a run whose outcome is known.
-func ParseOwn(text []byte, failed bool) (*Plan, error) {
-	doc, err := decode(text)
-	if err != nil {
-		// What Parse advises is for the user's own files.
-		return nil, errors.New("the output of the show command is not a whole plan in a format that this tftrace reads")
-	}
-	return New(doc.plan(), failed), nil
-}
-
 // savesFailureUnmarked reports whether a release saves a failed plan that looks like any other.
 func savesFailureUnmarked(release string) bool {
 	parsed, _ := version.NewVersion(release) // Without a version, the release counts as current.

@@ -115,14 +115,3 @@ func TestParseKeepsEveryDigit(t *testing.T) {
 		}
 	}
 }
-
-func TestParseOwnTakesTheOutcomeAsGiven(t *testing.T) {
-	t.Parallel()
-	const text = `{"format_version":"1.2","planned_values":{}}`
-	if p, err := plan.ParseOwn([]byte(text), true); err != nil || !p.Errored {
-		t.Errorf("got %+v, %v", p, err)
-	}
-	if _, err := plan.ParseOwn([]byte(text[:10]), false); err == nil || strings.Contains(err.Error(), "save a plan") {
-		t.Errorf("got %v, want an error without advice on saving", err)
-	}
-}

@@ -4,10 +4,13 @@ import (
 	"context"
 	"errors"
 	"io"
+	"io/fs"
 	"os"
+	"os/exec"
 	"slices"
 
 	"github.com/hashicorp/terraform-exec/tfexec"
+	tfjson "github.com/hashicorp/terraform-json"
 )
 
 // command is one start of the binary, spelled for both routes.
@@ -68,10 +71,21 @@ func planCommand(f Flags, errorLog string) command {
 	return command{name: "plan", args: args, call: call, detour: f.detour(), errorLog: errorLog}
 }
 
-// showCommand prints a plan as JSON.
-func showCommand(planFile string) command {
-	args := []string{"-json", "-no-color"}
-	return command{name: "show", args: args, operands: []string{planFile}, detour: slowDecoding}
+// showCommand prints a plan as JSON. The library cannot help decoding that, so
+// decoded gets the result, which is nil if it could not.
+func showCommand(planFile string, decoded func(*tfjson.Plan)) command {
+	call := func(ctx context.Context, library *tfexec.Terraform, stdout io.Writer) error {
+		library.SetStdout(stdout)
+		plan, err := library.ShowPlanFile(ctx, planFile, tfexec.JSONNumber(true))
+		decoded(plan)
+		_, failed := errors.AsType[*exec.ExitError](err)
+		_, unstarted := errors.AsType[*fs.PathError](err)
+		if failed || unstarted {
+			return err
+		}
+		return nil // Whoever reads the output says what is wrong with it, on either route.
+	}
+	return command{name: "show", args: []string{"-json", "-no-color"}, operands: []string{planFile}, call: call}
 }
 
 func schemasCommand() command {

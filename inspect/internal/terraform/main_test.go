@@ -131,17 +131,7 @@ func succeeded(t *testing.T, o *terraform.Outcome) *tfjson.Plan {
 	if o.Failed || o.Plan == nil {
 		t.Fatalf("no plan: %+v", o)
 	}
-	return decoded(t, o.Plan)
-}
-
-func decoded(t *testing.T, text []byte) *tfjson.Plan {
-	t.Helper()
-	plan := &tfjson.Plan{}
-	plan.UseJSONNumber(true)
-	if err := plan.UnmarshalJSON(text); err != nil {
-		t.Fatal(err)
-	}
-	return plan
+	return o.Plan
 }
 
 // failedWith returns the error whose summary contains text.

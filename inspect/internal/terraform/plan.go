@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	tfjson "github.com/hashicorp/terraform-json"
+
 	"github.com/tftrace/tftrace/inspect/internal/diag"
 	"github.com/tftrace/tftrace/inspect/internal/halt"
 )
@@ -15,11 +17,11 @@ import (
 type Outcome struct {
 	Failed     bool
 	InitFailed bool
-	Plan       []byte // as JSON; nil if there is none, partial when Failed
-	ShowError  error  // why the plan file could not be read
-	Graph      *Graph // set for a cycle, when Terraform gives it
-	Remote     bool   // the plan was left to a service such as HCP Terraform
-	Output     string // what the plan printed, which tells some of what Plan would
+	Plan       *tfjson.Plan // nil if there is none, partial when Failed; numbers are json.Number
+	ShowError  error        // why the plan file could not be read
+	Graph      *Graph       // set for a cycle, when Terraform gives it
+	Remote     bool         // the plan was left to a service such as HCP Terraform
+	Output     string       // what the plan printed, which tells some of what Plan would
 
 	errors []diag.Error
 }
@@ -63,7 +65,7 @@ func (s *Session) Plan(ctx context.Context, f Flags) (*Outcome, error) {
 	saved, err := readPlanFile(f.Out)
 	switch {
 	case err == nil:
-		outcome.Plan, outcome.ShowError = s.Show(ctx, f.Out)
+		outcome.Plan, outcome.ShowError = s.decodePlan(ctx, f.Out)
 	case r.failed(), !s.maySave(keepAt != ""):
 		f.Out = ""
 	default:

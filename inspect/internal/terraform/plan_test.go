@@ -44,7 +44,7 @@ resource "random_id" "b" {
 			equal(t, "has a plan or an error about it", outcome.Plan != nil || outcome.ShowError != nil, false)
 			return
 		}
-		equal(t, "actions", actions(decoded(t, outcome.Plan)), []string{"random_id.a create"})
+		equal(t, "actions", actions(outcome.Plan), []string{"random_id.a create"})
 	}, "terraform-1.3.9")
 }
 
@@ -190,11 +190,11 @@ func TestDebugLogStaysOutOfDiagnostics(t *testing.T) {
 }
 
 func TestUnreadablePlanIsNotAFailedPlan(t *testing.T) {
-	b := before(t, find(t, "terraform"), `[ "$1" != show ] || { echo '{"format_version'; exit 1; }`)
+	b := before(t, find(t, "terraform"), `[ "$1" != show ] || { echo '{"format_version'; exit; }`)
 	onRoutes(t, func(t *testing.T, settings terraform.Settings) {
 		outcome := planIn(t, open(t, b, root(t, oneResource), settings), terraform.Flags{})
 		equal(t, "failed", outcome.Failed, false)
-		wantError(t, outcome.ShowError, "terraform show failed")
+		wantError(t, outcome.ShowError, "cannot read the output of terraform show")
 	})
 }
 

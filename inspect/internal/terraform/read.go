@@ -4,12 +4,31 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
+
+	tfjson "github.com/hashicorp/terraform-json"
 )
 
 // Show returns the JSON form of a binary plan. A relative planFile starts at the root module.
 func (s *Session) Show(ctx context.Context, planFile string) ([]byte, error) {
 	s.progress("reading the plan")
-	return s.read(ctx, showCommand(resolve(s.dir, planFile)))
+	return s.read(ctx, showCommand(resolve(s.dir, planFile), func(*tfjson.Plan) {}))
+}
+
+// decodePlan is Show for a plan of this session's own, whose failure is already known.
+func (s *Session) decodePlan(ctx context.Context, planFile string) (*tfjson.Plan, error) {
+	s.progress("reading the plan")
+	var plan *tfjson.Plan
+	data, err := s.read(ctx, showCommand(planFile, func(decoded *tfjson.Plan) { plan = decoded }))
+	if err != nil || plan != nil {
+		return plan, err
+	}
+	plan = &tfjson.Plan{}
+	plan.UseJSONNumber(true)
+	if err := plan.UnmarshalJSON(data); err != nil {
+		return nil, fmt.Errorf("cannot read the output of %s show: %w", s.binary.Name, err)
+	}
+	return plan, nil
 }
 
 // Schemas returns the output of `providers schema -json`, undecoded.

@@ -16,7 +16,7 @@ const (
 	unsafeInterrupt detour = "outside Linux, the library cannot interrupt Terraform exactly once"
 	behindLauncher  detour = "the library interrupts only the launcher"
 	mustBeKilled    detour = "the library interrupts a mirror's plan, which may then write an empty state"
-	slowDecoding    detour = "the library decodes all of a plan or of the schemas, several times over"
+	slowDecoding    detour = "the library decodes every schema, which takes seconds"
 
 	// The library would change the environment.
 	ownEnvironment    detour = "the library gives every root the environment of the process"
