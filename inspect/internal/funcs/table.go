@@ -18,6 +18,7 @@ import (
 	"net/url"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/go-cty-funcs/uuid"
 	homedir "github.com/mitchellh/go-homedir"
@@ -31,15 +32,22 @@ type table = map[string]function.Function
 
 // Table returns the functions by name, without the core:: prefix.
 func Table(files Files) map[string]function.Function {
+	all := maps.Clone(pureFuncs())
+	maps.Copy(all, fileFuncs(files))
+	return all
+}
+
+// pureFuncs are made once, since trying an edit may take an evaluator for each call of a module.
+var pureFuncs = sync.OnceValue(func() table {
 	all := table{}
 	for _, group := range []table{
 		numberFuncs(), stringFuncs(), collectionFuncs(), encodingFuncs(),
-		cryptoFuncs(), networkFuncs(), timeFuncs(), typeFuncs(), assumeFuncs(), fileFuncs(files),
+		cryptoFuncs(), networkFuncs(), timeFuncs(), typeFuncs(), assumeFuncs(),
 	} {
 		maps.Copy(all, group)
 	}
 	return all
-}
+})
 
 func numberFuncs() table {
 	return table{
