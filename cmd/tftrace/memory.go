@@ -3,14 +3,30 @@ package main
 import (
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 )
 
-// postponeCollection lets the heap reach about 160 MB before the first garbage
-// collection, which most runs then never pay for. Later ones come twice as often as usual,
-// since memory is then what counts, and they have another core.
-func postponeCollection() {
-	usual := debug.SetGCPercent(4000)
-	askForHugePages(96 << 20)
-	// An object this size is not batched with others, so it goes in the first collection.
-	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual>>1)
+// freeHeap is the size that the heap may reach before a garbage collection, however little of it is in use.
+// Most runs then never pay for one.
+const freeHeap = 160 << 20
+
+func tuneMemory() {
+	usual := debug.SetGCPercent(-1)
+	askForHugePages(freeHeap)
+	if usual >= 0 {
+		paceCollection(usual)
+	}
+}
+
+// paceCollection sets when the next collection comes, and runs again after it. Beyond
+// freeHeap they come twice as often as usual, since memory is then what counts, and they have another core.
+func paceCollection(usual int) {
+	// The runtime paces a smaller heap as one of this size.
+	const leastHeap = 4 << 20
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	percent := int(100*freeHeap/max(live[0].Value.Uint64(), leastHeap)) - 100
+	debug.SetGCPercent(max(percent, usual/2))
+	// An object this size is not batched with others, so it goes in the next collection.
+	runtime.AddCleanup(new([64]byte), paceCollection, usual)
 }
