@@ -60,7 +60,8 @@ resource "terraform_data" "part" {
 	targets := []string{"terraform_data.whole", "terraform_data.part[0]"}
 	r, err := inspect.Plan(t.Context(), dir, inspect.Options{Binary: fixtures.Tool(t, "terraform"), Targets: targets})
 	must(t, err)
-	if notices := strings.Join(r.Roots[0].Notices, "\n"); !strings.Contains(notices, "leaves out terraform_data.part,") {
+	notices := strings.Join(r.Roots[0].Notices, "\n")
+	if !strings.Contains(notices, "leaves out terraform_data.part,") {
 		t.Errorf("got %s", notices)
 	}
 }

@@ -59,7 +59,8 @@ func readDocument(text []byte) (*document, error) {
 }
 
 func decoderOf(text []byte) *jsontext.Decoder {
-	return jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	lenient := []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
+	return jsontext.NewDecoder(bytes.NewBuffer(text), lenient...)
 }
 
 // readValue keeps every digit of a number, which the library would round.
