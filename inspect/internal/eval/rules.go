@@ -124,9 +124,7 @@ func placed(v trace.Value, doubtful bool) trace.Item {
 	return trace.Item{At: addr.IntKey(0), Value: v, Doubtful: doubtful}
 }
 
-func exact(items []trace.Item) bool {
-	return !slices.ContainsFunc(items, func(item trace.Item) bool { return item.At == addr.NoKey || item.Doubtful })
-}
+func exact(items []trace.Item) bool { return !slices.ContainsFunc(items, trace.Item.IsUnsure) }
 
 // certain counts the items that are sure to be there.
 func certain(items []trace.Item) (n int) {

@@ -19,6 +19,9 @@ type Item struct {
 	Doubtful bool
 }
 
+// IsUnsure reports whether the item's place cannot be told, or it may not be there.
+func (item Item) IsUnsure() bool { return item.At == addr.NoKey || item.Doubtful }
+
 // Loose is an item whose place in its collection cannot be told.
 func Loose(v Value, doubtful bool) Item {
 	return Item{Key: blameless(), Value: v, Doubtful: doubtful}

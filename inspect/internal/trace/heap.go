@@ -22,14 +22,14 @@ type heap struct {
 func Collect(shape Shape, items []Item) Value {
 	// Nobody can tell where a generated key sorts.
 	exact := shape != Sequence || len(items) == 1 || !slices.ContainsFunc(items, Item.hasTokenKey)
-	if exact && !slices.ContainsFunc(items, Item.isLoose) {
+	if exact && !slices.ContainsFunc(items, Item.IsUnsure) {
 		return solid(shape, items)
 	}
 	h := &heap{shape: shape, at: map[addr.Key]int{}}
 	// The items before this position have been put in doubt.
 	doubted := 0
 	for position, item := range items {
-		exact = exact && !item.isLoose()
+		exact = exact && !item.IsUnsure()
 		item = h.rekey(item, exact)
 		if shape == Mapping && item.At == addr.NoKey && (item.Doubtful || item.Key.Tainted()) {
 			// For all we know, it has the key of any other item.
@@ -43,8 +43,6 @@ func Collect(shape Shape, items []Item) Value {
 	}
 	return Value{Value: cty.DynamicVal, why: h}
 }
-
-func (item Item) isLoose() bool { return item.At == addr.NoKey || item.Doubtful }
 
 func (item Item) hasTokenKey() bool { return isToken(item.At) }
 
