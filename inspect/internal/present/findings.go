@@ -99,11 +99,8 @@ func (p *Presenter) otherError(f analysis.OtherError) (summary, detail string) {
 func (p *Presenter) unknowns(leaves []analysis.Leaf) []report.Unknown {
 	unknowns := make([]report.Unknown, len(leaves))
 	for i, leaf := range leaves {
-		unknowns[i] = report.Unknown{Attribute: leaf.Path.String(), Traces: p.traces(leaf.Routes, leaf.KeysWanted)}
-		if i > 0 && leaf.At == leaves[i-1].At {
-			unknowns[i].Address = unknowns[i-1].Address
-		} else {
-			unknowns[i].Address = leaf.At.String()
+		unknowns[i] = report.Unknown{
+			Address: leaf.At.String(), Attribute: leaf.Path.String(), Traces: p.traces(leaf.Routes, leaf.KeysWanted),
 		}
 	}
 	return unknowns
