@@ -2,7 +2,6 @@ package report
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"io"
 
@@ -14,13 +13,17 @@ import (
 // Each stands in a list within the one before, and so two levels deeper.
 var (
 	reportOutliner  = plain.NewOutliner[Report](0, "unknowns")
-	unknownOutliner = plain.NewOutliner[Unknown](2, "traces")
-	traceOutliner   = plain.NewOutliner[Trace](4, "hops")
+	unknownOutliner = plain.NewOutliner[Unknown](2, "traces", "address", "attribute")
+	traceOutliner   = plain.NewOutliner[Trace](4, "hops", "ref", "resource")
 	hopEncoder      = plain.NewEncoder[Hop](6)
 )
 
-// batchSize is how many unknowns are encoded at a time, on each of two cores.
-const batchSize = 512
+const (
+	// batchBytes are written at a time, while the next are encoded.
+	batchBytes = 256 << 10
+	// maxRemembered bounds each kind of part that is kept for reuse.
+	maxRemembered = 4096
+)
 
 // writeJSON streams the unknowns, which can be a hundred times the size of a plan.
 func writeJSON(w io.Writer, r Report) error {
@@ -30,71 +33,88 @@ func writeJSON(w io.Writer, r Report) error {
 	if err != nil {
 		return err
 	}
-	first, second := newBatchEncoder(), newBatchEncoder()
-	outline.Start(first.text)
-	for from := 0; from < len(unknowns); from += 2 * batchSize {
-		var beside errgroup.Group
-		beside.Go(func() error { return second.batch(outline, unknowns, from+batchSize) })
-		err := errors.Join(first.batch(outline, unknowns, from), beside.Wait())
-		if err = cmp.Or(err, first.flush(w), second.flush(w)); err != nil {
+	e := newUnknownEncoder()
+	spare := &bytes.Buffer{}
+	var writing errgroup.Group
+	outline.Start(e.text)
+	for i := range unknowns {
+		outline.Next(e.text, i)
+		if err := e.unknown(&unknowns[i]); err != nil {
+			return errors.Join(err, writing.Wait())
+		}
+		if e.text.Len() < batchBytes {
+			continue
+		}
+		if err := writing.Wait(); err != nil {
 			return err
 		}
+		e.text, spare = spare, e.text
+		writing.Go(func() error { return flush(w, spare) })
 	}
-	outline.End(first.text, len(unknowns))
-	first.text.WriteByte('\n')
-	return first.flush(w)
-}
-
-// batchEncoder encodes an origin or a hop once, since the instances of a block repeat them.
-type batchEncoder struct {
-	text   *bytes.Buffer
-	traces map[traceHead]plain.Outline
-	hops   map[Hop][]byte
-}
-
-func newBatchEncoder() batchEncoder {
-	return batchEncoder{&bytes.Buffer{}, map[traceHead]plain.Outline{}, map[Hop][]byte{}}
-}
-
-func (e batchEncoder) batch(report plain.Outline, unknowns []Unknown, from int) error {
-	clear(e.traces)
-	clear(e.hops)
-	for i := from; i < min(from+batchSize, len(unknowns)); i++ {
-		report.Next(e.text, i)
-		if err := e.unknown(unknowns[i]); err != nil {
-			return err
-		}
+	outline.End(e.text, len(unknowns))
+	e.text.WriteByte('\n')
+	if err := writing.Wait(); err != nil {
+		return err
 	}
-	return nil
+	return flush(w, e.text)
 }
 
-func (e batchEncoder) flush(w io.Writer) error {
-	_, err := e.text.WriteTo(w)
+func flush(w io.Writer, text *bytes.Buffer) error {
+	_, err := text.WriteTo(w)
 	return err
 }
 
-func (e batchEncoder) unknown(u Unknown) error {
-	traces := u.Traces
-	u.Traces = []Trace{}
-	outline, err := unknownOutliner.Outline(&u)
-	if err != nil {
-		return err
-	}
-	return plain.Fill(e.text, outline, traces, e.trace)
+// unknownEncoder encodes each part once, since the instances of a block differ only in their addresses.
+type unknownEncoder struct {
+	text     *bytes.Buffer
+	unknowns map[unknownHead]plain.Outline
+	traces   map[traceHead]plain.Outline
+	hops     map[Hop][]byte
 }
 
-func (e batchEncoder) trace(t *Trace) error {
-	outline, err := remembered(e.traces, traceHead{t.Origin, t.Approximate}, traceHead.outline)
+func newUnknownEncoder() *unknownEncoder {
+	return &unknownEncoder{
+		text:     &bytes.Buffer{},
+		unknowns: map[unknownHead]plain.Outline{},
+		traces:   map[traceHead]plain.Outline{},
+		hops:     map[Hop][]byte{},
+	}
+}
+
+func (e *unknownEncoder) unknown(u *Unknown) error {
+	head := unknownHead{u.Root, u.Environment, plain.Blank(u.Address), plain.Blank(u.Attribute)}
+	outline, err := remembered(e.unknowns, head, unknownHead.outline)
 	if err != nil {
 		return err
 	}
+	outline.Start(e.text, u.Address, u.Attribute)
+	return plain.Fill(e.text, outline, u.Traces, e.trace)
+}
+
+func (e *unknownEncoder) trace(t *Trace) error {
+	head := traceHead{t.Origin, t.Approximate}
+	head.origin.Ref = plain.Blank(t.Origin.Ref)
+	head.origin.Resource = plain.Blank(t.Origin.Resource)
+	outline, err := remembered(e.traces, head, traceHead.outline)
+	if err != nil {
+		return err
+	}
+	outline.Start(e.text, t.Origin.Ref, t.Origin.Resource)
 	return plain.Fill(e.text, outline, t.Hops, e.hop)
 }
 
-func (e batchEncoder) hop(h *Hop) error {
+func (e *unknownEncoder) hop(h *Hop) error {
 	text, err := remembered(e.hops, *h, func(h Hop) ([]byte, error) { return hopEncoder.Encode(&h) })
 	e.text.Write(text)
 	return err
+}
+
+// unknownHead is an Unknown without its traces.
+type unknownHead struct{ root, environment, address, attribute string }
+
+func (h unknownHead) outline() (plain.Outline, error) {
+	// Without the fields' names, a new one cannot be forgotten.
+	return unknownOutliner.Outline(&Unknown{h.root, h.environment, h.address, h.attribute, []Trace{}})
 }
 
 // traceHead is a Trace without its hops.
@@ -104,13 +124,15 @@ type traceHead struct {
 }
 
 func (h traceHead) outline() (plain.Outline, error) {
-	// Without the fields' names, a new one cannot be forgotten.
 	return traceOutliner.Outline(&Trace{h.origin, []Hop{}, h.approximate})
 }
 
 func remembered[K comparable, V any](results map[K]V, key K, compute func(K) (V, error)) (V, error) {
 	if value, ok := results[key]; ok {
 		return value, nil
+	}
+	if len(results) == maxRemembered {
+		clear(results)
 	}
 	value, err := compute(key)
 	results[key] = value

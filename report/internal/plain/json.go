@@ -34,10 +34,20 @@ func (e Encoder[T]) Encode(value *T) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("encoding the report: %w", err)
 	}
-	if !isInert(text) {
-		text = []byte(DisarmJSON(string(text)))
+	return disarmed(text), nil
+}
+
+// appendString is Encode for a string.
+func appendString(text []byte, s string) []byte {
+	quoted, _ := jsontext.AppendQuote(text, s) // What is not UTF-8 is replaced.
+	return disarmed(quoted)
+}
+
+func disarmed(text []byte) []byte {
+	if isInert(text) {
+		return text
 	}
-	return text, nil
+	return []byte(DisarmJSON(string(text)))
 }
 
 // isInert quickly tells most JSON that needs no disarming: an encoder has escaped all else that is ASCII.
