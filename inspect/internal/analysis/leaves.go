@@ -28,22 +28,22 @@ func Leaves(r *Result) ([]Leaf, []Notice) {
 		return nil, nil
 	}
 	a := newAnalyser(r.Input, r.Eval)
-	leaves, isDone := a.leavesInHalves(p.Changes)
+	found, isDone := a.leavesInHalves(p.Changes)
 	if !isDone {
-		leaves = a.leavesOf(p.Changes)
+		found = a.leavesOf(p.Changes)
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.Outputs)) {
 		output := addr.Instance{Symbol: addr.Symbol{Kind: addr.Output, Name: name}}
-		leaves = append(leaves, a.plannedLeaves(output, p.Outputs[name])...)
+		found = append(found, a.plannedLeaves(output, p.Outputs[name]))
 	}
-	return leaves, a.notices
+	return slices.Concat(found...), a.notices
 }
 
 // manyChanges are worth a second core, though what both halves need is then evaluated twice.
 const manyChanges = 400
 
 // leavesInHalves is leavesOf on two cores, where that pays and can be done.
-func (a *analyser) leavesInHalves(changes []*plan.Change) (leaves []Leaf, isDone bool) {
+func (a *analyser) leavesInHalves(changes []*plan.Change) (leaves [][]Leaf, isDone bool) {
 	if len(changes) < manyChanges {
 		return nil, false
 	}
@@ -56,7 +56,7 @@ func (a *analyser) leavesInHalves(changes []*plan.Change) (leaves []Leaf, isDone
 		halves[i] = newAnalyser(a.Input, fork)
 		halves[i].Tree = fork.Tree
 	}
-	var found [2][]Leaf
+	var found [2][][]Leaf
 	var running sync.WaitGroup
 	for i, part := range [2][]*plan.Change{changes[:len(changes)/2], changes[len(changes)/2:]} {
 		fault := Notice{Kind: FaultInInstance, Instance: part[0].Addr}
@@ -70,12 +70,13 @@ func (a *analyser) leavesInHalves(changes []*plan.Change) (leaves []Leaf, isDone
 	return slices.Concat(found[:]...), true
 }
 
-func (a *analyser) leavesOf(changes []*plan.Change) []Leaf {
+// leavesOf lists those of each change.
+func (a *analyser) leavesOf(changes []*plan.Change) [][]Leaf {
 	found := make([][]Leaf, len(changes))
 	for i, change := range changes {
 		found[i] = a.plannedLeaves(change.Addr, change.After)
 	}
-	return slices.Concat(found...)
+	return found
 }
 
 func (a *analyser) plannedLeaves(at addr.Instance, encoded plan.Encoded) []Leaf {
@@ -107,7 +108,8 @@ func (a *analyser) plannedLeaves(at addr.Instance, encoded plan.Encoded) []Leaf 
 
 // leaves traces each unknown part of a value that lies at path within an instance.
 func (a *analyser) leaves(at addr.Instance, path addr.Path, value trace.Value) []Leaf {
-	var leaves []Leaf
+	// Most have so few, and these stay off the heap.
+	leaves := make([]Leaf, 0, 32)
 	value.Leaves(a.isSecretKey, func(leaf addr.Path, part trace.Value) {
 		routes := a.evaluator.Explain(part.Need(trace.Whole))
 		if len(routes) == 0 {
@@ -115,7 +117,7 @@ func (a *analyser) leaves(at addr.Instance, path addr.Path, value trace.Value) [
 		}
 		leaves = append(leaves, Leaf{At: at, Path: slices.Concat(path, leaf), Routes: routes})
 	})
-	return leaves
+	return append([]Leaf(nil), leaves...)
 }
 
 // isSecretKey holds for the keys of a sensitive map, unless a schema or the source shows them.

@@ -91,6 +91,9 @@ func (s *scope) invoke(expr *hclsyntax.FunctionCallExpr, args []trace.Value) (tr
 	if value, ok := shortcut(name, args); ok {
 		return value, nil
 	}
+	if name == "merge" && mergeToObject(args) {
+		return s.mergeObjects(expr, args)
+	}
 	if value, ok := s.sliceOfUnavailable(name, args); ok {
 		return value, nil
 	}

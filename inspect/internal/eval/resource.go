@@ -17,8 +17,8 @@ type resource struct {
 	decl   *config.Decl
 	at     addr.Instance
 	schema *schema.Resource
-	// source is the provider's namespace/type.
-	source string
+	// fields is nil for a type of which there are no facts.
+	fields facts.Fields
 }
 
 func (m *Module) resource(decl *config.Decl, key addr.Key) trace.Value {
@@ -26,9 +26,10 @@ func (m *Module) resource(decl *config.Decl, key addr.Key) trace.Value {
 	if borrowed, ok := m.e.loan.value(r.at); ok {
 		return borrowed
 	}
-	r.source = refgraph.ProviderSource(m.Config, decl.Provider.Type)
-	r.schema = m.e.evidence.Schemas.Lookup(decl.Symbol, r.source)
-	m.e.lackedSchema = m.e.lackedSchema || r.schema == nil && r.untyped().fields == nil
+	source := refgraph.ProviderSource(m.Config, decl.Provider.Type)
+	r.schema = m.e.evidence.Schemas.Lookup(decl.Symbol, source)
+	r.fields = facts.FieldsOf(decl.Symbol, source)
+	m.e.lackedSchema = m.e.lackedSchema || r.schema == nil && r.fields == nil
 	p := m.e.evidence.Plan
 	if change := p.Change(r.at); change != nil {
 		if change.Gone() {
@@ -54,7 +55,7 @@ func (r *resource) layout() layout {
 
 // untyped is the layout without its type, which may take evaluation.
 func (r *resource) untyped() layout {
-	whole := layout{body: r.decl.Body, fields: facts.FieldsOf(r.at.Symbol, r.source)}
+	whole := layout{body: r.decl.Body, fields: r.fields}
 	if r.schema != nil {
 		whole.schema = r.schema.SchemaBlock
 	}

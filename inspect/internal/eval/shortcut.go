@@ -3,6 +3,7 @@ package eval
 import (
 	"slices"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tftrace/tftrace/inspect/internal/addr"
@@ -41,6 +42,32 @@ func shortcut(name string, args []trace.Value) (trace.Value, bool) {
 		return collection.Index(addr.IntKey(position % collection.LengthInt()))
 	}
 	return trace.Value{}, false
+}
+
+// mergeToObject reports whether merging args, as most tags are, needs no more than their items.
+func mergeToObject(args []trace.Value) bool {
+	hasObject := false
+	for _, arg := range args {
+		if !isPresent(arg) || arg.IsMarked() || trace.ShapeOf(arg.Type()) != trace.Mapping {
+			return false
+		}
+		hasObject = hasObject || arg.Type().IsObjectType()
+	}
+	return hasObject && slices.ContainsFunc(args, trace.Value.Explained)
+}
+
+// mergeObjects builds the object once, where cty would build it and the rule again.
+func (s *scope) mergeObjects(expr *hclsyntax.FunctionCallExpr, args []trace.Value) (trace.Value, error) {
+	if err := s.e.afford(expr, args...); err != nil {
+		return trace.Value{}, err
+	}
+	fields := map[string]trace.Value{}
+	for _, arg := range args {
+		for _, item := range arg.Items() {
+			fields[item.At.Name()] = item.Value
+		}
+	}
+	return s.e.keep(expr, trace.Object(fields))
 }
 
 // maxUnknownsInSet is where building a real set stops being worth it: cty

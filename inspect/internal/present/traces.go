@@ -19,9 +19,7 @@ import (
 func (p *Presenter) traces(routes []trace.Route, keysWanted bool) []report.Trace {
 	traces := make([]report.Trace, len(routes))
 	for i, route := range routes {
-		traces[i] = report.Trace{
-			Origin: p.origin(route.Origin), Hops: p.hops(route, keysWanted), Approximate: route.Doubtful,
-		}
+		traces[i] = report.Trace{Origin: p.originOf(route), Hops: p.hops(route, keysWanted), Approximate: route.Doubtful}
 	}
 	return traces
 }
@@ -57,8 +55,13 @@ func makesSet(hop *trace.Hop) bool {
 // `for node in aws_instance.node : node.id`, that is the use, not the collection.
 func endingAtAttribute(route trace.Route) []*trace.Hop {
 	hops := route.Hops
+	last := len(hops) - 1
+	// Only a declaration's own hops change places, and it mostly has just one.
+	if route.Origin.Kind != trace.Attribute || last < 1 || hops[last-1].In.Object() != hops[last].In.Object() {
+		return hops
+	}
 	for i, hop := range slices.Backward(hops) {
-		if route.Origin.Kind != trace.Attribute || hop.Turning || hop.In.Object() != hops[len(hops)-1].In.Object() {
+		if hop.Turning || hop.In.Object() != hops[last].In.Object() {
 			break
 		}
 		namesOrigin := slices.Contains(config.ChainPath(hop.Expr), addr.StringKey(route.Origin.Name))

@@ -73,28 +73,7 @@ func (v Value) Shape() Shape {
 // Items lists the elements of v. For an unknown collection they are the ones it
 // would have if its Surface were known.
 func (v Value) Items() []Item {
-	var items []Item
-	switch n := v.why.(type) {
-	case *composite:
-		items = slices.Clone(n.list())
-	case *heap:
-		items = slices.Clone(n.items)
-	case *veil:
-		items = n.items()
-	case *source:
-		items = n.items(v)
-	case absent:
-	case *choice:
-		items = slices.Clone(n.list())
-	default:
-		if !v.IsKnown() {
-			return []Item{Loose(blameless(), false)}
-		}
-		if v.IsNull() || ShapeOf(v.Type()) == Shapeless {
-			return nil
-		}
-		items = listItems(v.Bare(), func(_ addr.Key, element cty.Value) Value { return Plain(element) })
-	}
+	items := slices.Clone(v.sharedItems())
 	for i := range items {
 		item := &items[i]
 		if v.Type().IsSetType() {
@@ -104,6 +83,31 @@ func (v Value) Items() []Item {
 		item.Value = item.Value.within(v)
 	}
 	return items
+}
+
+// sharedItems is Items without the way through v. They must not be changed.
+func (v Value) sharedItems() []Item {
+	switch n := v.why.(type) {
+	case *composite:
+		return n.list()
+	case *heap:
+		return n.items
+	case *veil:
+		return n.items()
+	case *source:
+		return n.items(v)
+	case absent:
+		return nil
+	case *choice:
+		return n.list()
+	}
+	if !v.IsKnown() {
+		return []Item{Loose(blameless(), false)}
+	}
+	if v.IsNull() || ShapeOf(v.Type()) == Shapeless {
+		return nil
+	}
+	return listItems(v.Bare(), func(_ addr.Key, element cty.Value) Value { return Plain(element) })
 }
 
 // ValuesOf lists the values of items, doubting those that may not be there.

@@ -12,13 +12,31 @@ type Finder struct {
 // Certain returns the origins that surely make the needs unknown to us, the
 // unavailable ones included.
 func (f *Finder) Certain(needs ...Need) []Route {
-	// Most of a plan's unknown values are an origin, or a copy of one.
-	if len(needs) == 1 && needs[0].Value.blame == sole {
-		if only, ok := needs[0].Value.why.(*source); ok {
-			return []Route{{Origin: only.origin, Hops: needs[0].Value.trail.appendTo(nil)}}
-		}
+	if only, ok := soleRoute(needs); ok {
+		return []Route{only}
 	}
 	return f.certain(needs).routes()
+}
+
+// soleRoute spares a search where a short way leads to an origin without a fork, as for most of a plan's values.
+func soleRoute(needs []Need) (Route, bool) {
+	const maxSteps = 8
+	var way *trail
+	for range maxSteps {
+		if len(needs) != 1 || needs[0].Value.blame != sole {
+			break
+		}
+		v := needs[0].Value
+		way = join(way, v.trail)
+		switch n := v.why.(type) {
+		case *source:
+			return Route{Origin: n.origin, Hops: way.appendTo(nil)}, true
+		case nil, *choice:
+			return Route{}, false
+		}
+		needs = v.why.needs(v, needs[0].demand())
+	}
+	return Route{}, false
 }
 
 func (f *Finder) certain(needs []Need) *search {

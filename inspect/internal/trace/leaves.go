@@ -16,16 +16,16 @@ func (v Value) leaves(path addr.Path, whole func(Value, addr.Key) bool, f func(a
 	if v.why == nil {
 		return
 	}
-	items := v.Items()
-	for _, item := range items {
-		if item.Value.why != nil && whole(v, item.At) {
+	items := v.sharedItems()
+	for i := range items {
+		if items[i].Value.why != nil && whole(v, items[i].At) {
 			f(path, v)
 			return
 		}
 	}
-	for _, item := range items {
-		if item.Value.why != nil || !item.Value.IsKnown() {
-			item.Value.leaves(path.With(item.At), whole, f)
+	for i := range items {
+		if part := items[i].Value; part.why != nil || !part.IsKnown() {
+			part.within(v).leaves(path.With(items[i].At), whole, f)
 		}
 	}
 }
