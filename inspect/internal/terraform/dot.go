@@ -1,10 +1,12 @@
 package terraform
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/awalterschulze/gographviz"
+	"gonum.org/v1/gonum/graph/formats/dot"
+	"gonum.org/v1/gonum/graph/formats/dot/ast"
 )
 
 // parseDOT reads the output of `graph -draw-cycles`, given the cycles' members.
@@ -13,8 +15,8 @@ import (
 // order. Some red edges are invented, and the others replace the real edge.
 // Every member has a real edge to another and one from another, so a red edge
 // is kept only if it is the sole candidate for either.
-func parseDOT(dot string, members []Node) (*Graph, error) {
-	drawing, err := gographviz.Read([]byte(dot))
+func parseDOT(text string, members []Node) (*Graph, error) {
+	drawing, err := dot.ParseString(text)
 	if err != nil {
 		return nil, err
 	}
@@ -36,16 +38,16 @@ func parseDOT(dot string, members []Node) (*Graph, error) {
 	graph := &Graph{Edges: map[Node][]Node{}}
 	var red [][2]Node
 	leaving, entering := map[Node]int{}, map[Node]int{}
-	for _, edge := range drawing.Edges.Edges {
-		from := node(edge.Src)
-		to := node(edge.Dst)
+	for _, edge := range edgesIn(drawing.Graphs[0].Stmts) {
+		from := node(edge.From.String())
+		to := node(edge.To.Vertex.String())
 		graph.add(from)
 		graph.add(to)
 		if inCycle[from] && inCycle[to] {
 			leaving[from]++
 			entering[to]++
 		}
-		if edge.Attrs[gographviz.Color] == `"red"` {
+		if slices.ContainsFunc(edge.Attrs, isRed) {
 			red = append(red, [2]Node{from, to})
 		} else {
 			graph.Edges[from] = append(graph.Edges[from], to)
@@ -60,3 +62,18 @@ func parseDOT(dot string, members []Node) (*Graph, error) {
 	}
 	return graph, nil
 }
+
+func edgesIn(statements []ast.Stmt) []*ast.EdgeStmt {
+	var edges []*ast.EdgeStmt
+	for _, statement := range statements {
+		switch statement := statement.(type) {
+		case *ast.EdgeStmt:
+			edges = append(edges, statement)
+		case *ast.Subgraph:
+			edges = append(edges, edgesIn(statement.Stmts)...)
+		}
+	}
+	return edges
+}
+
+func isRed(attribute *ast.Attr) bool { return attribute.Key == "color" && attribute.Val == `"red"` }
