@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 const (
@@ -14,7 +15,9 @@ const (
 )
 
 // landmark is the end of a sentence, a quotation, or the start of an address inside modules, which it captures.
-var landmark = regexp.MustCompile(`\.\s|` + quoted + "|`[^`]+`" + `|((?:` + call + `)+)` + name + `\.[\pL_]`)
+var landmark = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\.\s|` + quoted + "|`[^`]+`" + `|((?:` + call + `)+)` + name + `\.[\pL_]`)
+})
 
 // longModule is the length from which a module's path hides the name after it.
 const longModule = 30
@@ -77,7 +80,7 @@ func modulesIn(text string) []sighting {
 		return nil
 	}
 	var all []sighting
-	for _, match := range landmark.FindAllStringSubmatchIndex(text, -1) {
+	for _, match := range landmark().FindAllStringSubmatchIndex(text, -1) {
 		from, to := match[2], match[3]
 		switch {
 		case text[match[0]] == '.':

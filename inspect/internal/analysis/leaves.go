@@ -3,7 +3,6 @@ package analysis
 import (
 	"maps"
 	"slices"
-	"sync"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -27,56 +26,41 @@ func Leaves(r *Result) ([]Leaf, []Notice) {
 	if p == nil {
 		return nil, nil
 	}
+	parts := InHalves(r, p.Changes, leavesOfChanges)
+	parts = append(parts, leavesOfOutputs(r))
+	var found [][]Leaf
+	var notices []Notice
+	for _, part := range parts {
+		found = append(found, part.leaves...)
+		notices = append(notices, part.notices...)
+	}
+	return slices.Concat(found...), notices
+}
+
+// tracedPart holds the leaves of some of a plan's values, value by value.
+type tracedPart struct {
+	leaves  [][]Leaf
+	notices []Notice
+}
+
+func leavesOfChanges(r *Result, changes []*plan.Change) tracedPart {
 	a := newAnalyser(r.Input, r.Eval)
-	found, isDone := a.leavesInHalves(p.Changes)
-	if !isDone {
-		found = a.leavesOf(p.Changes)
-	}
-	for _, name := range slices.Sorted(maps.Keys(p.Outputs)) {
-		output := addr.Instance{Symbol: addr.Symbol{Kind: addr.Output, Name: name}}
-		found = append(found, a.plannedLeaves(output, p.Outputs[name]))
-	}
-	return slices.Concat(found...), a.notices
-}
-
-// manyChanges are worth a second core, though what both halves need is then evaluated twice.
-const manyChanges = 400
-
-// leavesInHalves is leavesOf on two cores, where that pays and can be done.
-func (a *analyser) leavesInHalves(changes []*plan.Change) (leaves [][]Leaf, isDone bool) {
-	if len(changes) < manyChanges {
-		return nil, false
-	}
-	var halves [2]*analyser
-	for i := range halves {
-		fork, ok := a.evaluator.Fork()
-		if !ok {
-			return nil, false
-		}
-		halves[i] = newAnalyser(a.Input, fork)
-		halves[i].Tree = fork.Tree
-	}
-	var found [2][][]Leaf
-	var running sync.WaitGroup
-	for i, part := range [2][]*plan.Change{changes[:len(changes)/2], changes[len(changes)/2:]} {
-		fault := Notice{Kind: FaultInInstance, Instance: part[0].Addr}
-		running.Go(func() { halves[i].guard(fault, func() { found[i] = halves[i].leavesOf(part) }) })
-	}
-	running.Wait()
-	for _, half := range halves {
-		a.evaluator.Join(half.evaluator)
-		a.notices = append(a.notices, half.notices...)
-	}
-	return slices.Concat(found[:]...), true
-}
-
-// leavesOf lists those of each change.
-func (a *analyser) leavesOf(changes []*plan.Change) [][]Leaf {
-	found := make([][]Leaf, len(changes))
+	leaves := make([][]Leaf, len(changes))
 	for i, change := range changes {
-		found[i] = a.plannedLeaves(change.Addr, change.After)
+		leaves[i] = a.plannedLeaves(change.Addr, change.After)
 	}
-	return found
+	return tracedPart{leaves, a.notices}
+}
+
+func leavesOfOutputs(r *Result) tracedPart {
+	a := newAnalyser(r.Input, r.Eval)
+	outputs := r.Input.Evidence.Plan.Outputs
+	var leaves [][]Leaf
+	for _, name := range slices.Sorted(maps.Keys(outputs)) {
+		output := addr.Instance{Symbol: addr.Symbol{Kind: addr.Output, Name: name}}
+		leaves = append(leaves, a.plannedLeaves(output, outputs[name]))
+	}
+	return tracedPart{leaves, a.notices}
 }
 
 func (a *analyser) plannedLeaves(at addr.Instance, encoded plan.Encoded) []Leaf {

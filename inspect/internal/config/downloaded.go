@@ -2,16 +2,16 @@ package config
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tftrace/tftrace/inspect/internal/addr"
+	"github.com/tftrace/tftrace/inspect/internal/lazy"
 	"github.com/tftrace/tftrace/inspect/internal/repository"
 )
 
 // moduleStore finds KEY in DATA/modules/KEY/, where init puts the module of the call with that key.
-var moduleStore = regexp.MustCompile(`[^./]/modules/([^/]+)/`)
+var moduleStore = lazy.Compile(`[^./]/modules/([^/]+)/`)
 
 // Downloaded reports whether a file that Terraform names, and that need not be
 // here, is one that init installs. A log may be from a machine with another data directory.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"path"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -19,7 +20,9 @@ type File struct {
 	// Body is nil for a template.
 	Body *hclsyntax.Body
 
-	broken     bool
+	broken bool
+	// Forks of a tree share the file, and may ask for lines at once.
+	findLines  sync.Once
 	lineStarts []int
 
 	// scan gives the secrets that the file's own syntax shows, and markSecrets adds to found those that it does not.
@@ -83,14 +86,14 @@ func (t *Tree) Template(name string, text []byte) (hclsyntax.Expression, error) 
 
 // LineBounds returns the byte offsets of a line, without its ending.
 func (f *File) LineBounds(line int) (start, end int, ok bool) {
-	if f.lineStarts == nil {
+	f.findLines.Do(func() {
 		offset := 0
 		for text := range bytes.Lines(f.Text) {
 			f.lineStarts = append(f.lineStarts, offset)
 			offset += len(text)
 		}
 		f.lineStarts = append(f.lineStarts, offset)
-	}
+	})
 	if line < 1 || line >= len(f.lineStarts) {
 		return 0, 0, false
 	}

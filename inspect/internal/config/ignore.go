@@ -1,14 +1,15 @@
 package config
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tftrace/tftrace/inspect/internal/lazy"
 )
 
-var ignoreComment = regexp.MustCompile(`(?:#|//)\s*tftrace:ignore\s+([a-z_]+(?:\s*,\s*[a-z_]+)*)`)
+var ignoreComment = lazy.Compile(`(?:#|//)\s*tftrace:ignore\s+([a-z_]+(?:\s*,\s*[a-z_]+)*)`)
 
 // Accepts reports whether a tftrace:ignore comment on the line of r, or in the
 // comment lines just above it, names kind.

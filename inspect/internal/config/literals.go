@@ -2,7 +2,6 @@ package config
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 
 	"github.com/tftrace/tftrace/inspect/internal/addr"
 	"github.com/tftrace/tftrace/inspect/internal/credential"
+	"github.com/tftrace/tftrace/inspect/internal/lazy"
 )
 
 // secrecy says why a literal is masked.
@@ -140,7 +140,7 @@ func (f *findings) hideFollowing(file *File, elements []hclsyntax.Expression) {
 	}
 }
 
-var longFlag = regexp.MustCompile(`^--?[\w.-]+$`)
+var longFlag = lazy.Compile(`^--?[\w.-]+$`)
 
 // wordsOf returns a bare key or a string, or the end of a template, which is what tells in a name.
 func wordsOf(expr hclsyntax.Expression) string {

@@ -5,11 +5,12 @@ import (
 	"maps"
 	"net/url"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/go-version"
+
+	"github.com/tftrace/tftrace/inspect/internal/lazy"
 )
 
 // installation is what init recorded of one module call.
@@ -48,10 +49,10 @@ func (t *Tree) installed(key string, wanted request) installation {
 
 var (
 	// defaultRegistry is NAMESPACE/NAME/SYSTEM, before which init records a host.
-	defaultRegistry = regexp.MustCompile(`^[\w-]+/[\w-]+/\w+(//|$)`)
-	registryHost    = regexp.MustCompile(`^registry\.(terraform\.io|opentofu\.org)/`)
+	defaultRegistry = lazy.Compile(`^[\w-]+/[\w-]+/\w+(//|$)`)
+	registryHost    = lazy.Compile(`^registry\.(terraform\.io|opentofu\.org)/`)
 	// transport is how a source is fetched, which init spells out where the call has a shorthand.
-	transport = regexp.MustCompile(`^(\w+::)?(\w+://)?([^/@]+@)?`)
+	transport = lazy.Compile(`^(\w+::)?(\w+://)?([^/@]+@)?`)
 )
 
 // sourceIdentity is the same for a module's address as it is written and as init records it.

@@ -4,12 +4,12 @@ import (
 	"debug/buildinfo"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"runtime/debug"
 	"strings"
 
 	"github.com/hashicorp/go-version"
 
+	"github.com/tftrace/tftrace/inspect/internal/lazy"
 	"github.com/tftrace/tftrace/inspect/internal/terraform"
 )
 
@@ -36,7 +36,7 @@ func identify(binary string) Guess {
 }
 
 // versionedPath fits terraform-1.5.7, Terraform/1.5.7/x64/terraform and .tfenv/versions/1.5.7/terraform.
-var versionedPath = regexp.MustCompile(`(?i)^.*(?:terraform|tofu|/versions)[-_@/]?v?([01]\.\d+(?:\.\d+)?)`)
+var versionedPath = lazy.Compile(`(?i)^.*(?:terraform|tofu|/versions)[-_@/]?v?([01]\.\d+(?:\.\d+)?)`)
 
 func fromPaths(paths ...string) Guess {
 	guess := Guess{Clue: BinaryPath}
@@ -62,7 +62,7 @@ var (
 		"github.com/opentofu/opentofu":   terraform.OpenTofu,
 	}
 	// stamped finds the version of the main module, or one that the linker was given.
-	stamped = regexp.MustCompile(`(?m)(?:^mod\t\S+\tv|version\.Version=v?)(1\.\d+\.\d+)`)
+	stamped = lazy.Compile(`(?m)(?:^mod\t\S+\tv|version\.Version=v?)(1\.\d+\.\d+)`)
 )
 
 func fromBuild(info *debug.BuildInfo) Guess {

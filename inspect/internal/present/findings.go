@@ -97,6 +97,17 @@ func (p *Presenter) otherError(f analysis.OtherError) (summary, detail string) {
 }
 
 func (p *Presenter) unknowns(leaves []analysis.Leaf) []report.Unknown {
+	parts := analysis.InHalves(p.result, leaves, func(r *analysis.Result, part []analysis.Leaf) []report.Unknown {
+		return New(r, p.run).wordUnknowns(part)
+	})
+	unknowns := make([]report.Unknown, 0, len(leaves))
+	for _, part := range parts {
+		unknowns = append(unknowns, part...)
+	}
+	return unknowns
+}
+
+func (p *Presenter) wordUnknowns(leaves []analysis.Leaf) []report.Unknown {
 	unknowns := make([]report.Unknown, len(leaves))
 	for i, leaf := range leaves {
 		unknowns[i] = report.Unknown{

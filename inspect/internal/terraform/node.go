@@ -1,10 +1,10 @@
 package terraform
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/tftrace/tftrace/inspect/internal/addr"
+	"github.com/tftrace/tftrace/inspect/internal/lazy"
 )
 
 // Role says which step of an object's work a graph node stands for.
@@ -31,9 +31,9 @@ type Node struct {
 }
 
 var (
-	suffixPattern = regexp.MustCompile(`^(.*) \(([^()"]*)\)$`)
+	suffixPattern = lazy.Compile(`^(.*) \(([^()"]*)\)$`)
 	// OpenTofu's providers can have instances.
-	providerPattern = regexp.MustCompile(`^(?:(module\..*)\.)?provider\["([^"]+)"\](?:\.([\pL\pN_-]+)(?:\[.*\])?)?$`)
+	providerPattern = lazy.Compile(`^(?:(module\..*)\.)?provider\["([^"]+)"\](?:\.([\pL\pN_-]+)(?:\[.*\])?)?$`)
 )
 
 // ParseNode reads a node's name. One that it cannot read has the role Other.

@@ -8,13 +8,13 @@ import (
 	"net/url"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tftrace/tftrace/inspect/internal/config"
+	"github.com/tftrace/tftrace/inspect/internal/lazy"
 )
 
 // Source is the module that a unit deploys.
@@ -34,7 +34,7 @@ type Source struct {
 }
 
 // remote matches what is fetched: a getter, a scheme, an scp address or a well-known host.
-var remote = regexp.MustCompile(`^(\w+::|[\w+]+://|[\w.-]+@[\w.-]+:|` +
+var remote = lazy.Compile(`^(\w+::|[\w+]+://|[\w.-]+@[\w.-]+:|` +
 	`(github\.com|gitlab\.com|bitbucket\.org|[\w.-]+\.(amazonaws|googleapis)\.com)/)`)
 
 func (u *reading) source() Source {
@@ -112,8 +112,8 @@ func publicParts(top, query string) (address, ref string) {
 }
 
 var (
-	scpAddress = regexp.MustCompile(`^(?:git::)?([\w.-]+@[\w.-]+):/?(.*)$`)
-	gitHost    = regexp.MustCompile(`^(?:git::)?((?:github\.com|gitlab\.com|bitbucket\.org)/[^/]+/[^/]+?)(?:\.git)?$`)
+	scpAddress = lazy.Compile(`^(?:git::)?([\w.-]+@[\w.-]+):/?(.*)$`)
+	gitHost    = lazy.Compile(`^(?:git::)?((?:github\.com|gitlab\.com|bitbucket\.org)/[^/]+/[^/]+?)(?:\.git)?$`)
 )
 
 // canonical spells out the shorthands for a Git repository, as the name of its download does.

@@ -2,22 +2,22 @@ package live
 
 import (
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/tftrace/tftrace/inspect/internal/diag"
+	"github.com/tftrace/tftrace/inspect/internal/lazy"
 	"github.com/tftrace/tftrace/inspect/internal/overlay"
 )
 
 var (
-	listStart = regexp.MustCompile(`^.*errors? occurred:\s*\* `)
+	listStart = lazy.Compile(`^.*errors? occurred:\s*\* `)
 	// placed is how HCL writes an error on one line.
-	placed = regexp.MustCompile(`(?s)^(.+?\.hcl(?:\.json)?):(\d+),[\d,-]+: (.*?); (.*)$`)
+	placed = lazy.Compile(`(?s)^(.+?\.hcl(?:\.json)?):(\d+),[\d,-]+: (.*?); (.*)$`)
 	// inCache is where a command failed, which is no place that people edit.
-	inCache = regexp.MustCompile(`(?m)^(Failed to execute ".*") in .*$`)
+	inCache = lazy.Compile(`(?m)^(Failed to execute ".*") in .*$`)
 	// failedInit starts the error that quotes all that Terraform said.
-	failedInit = regexp.MustCompile(`^Failed to execute "\S*(terraform|tofu)(\.exe)? init\b`)
+	failedInit = lazy.Compile(`^Failed to execute "\S*(terraform|tofu)(\.exe)? init\b`)
 )
 
 // splitErrors takes Terragrunt's list of errors apart.
@@ -51,7 +51,7 @@ func diagnose(dir, text string) []diag.Error {
 	return []diag.Error{{Summary: prefix + summary, Detail: strings.TrimSpace(detail)}}
 }
 
-var failedCommand = regexp.MustCompile(`(?s)^Terragrunt failed: Failed to execute "(.*?)"(?:\n|$| in )`)
+var failedCommand = lazy.Compile(`(?s)^Terragrunt failed: Failed to execute "(.*?)"(?:\n|$| in )`)
 
 // FailedCommand is the command that an error says could not be run or did not succeed, or is empty.
 func FailedCommand(e diag.Error) string {

@@ -12,11 +12,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tftrace/tftrace/inspect/internal/halt"
+	"github.com/tftrace/tftrace/inspect/internal/lazy"
 	"github.com/tftrace/tftrace/inspect/internal/overlay"
 	"github.com/tftrace/tftrace/inspect/internal/shim"
 	"github.com/tftrace/tftrace/inspect/internal/terraform"
@@ -134,7 +134,7 @@ func startingPoint(dir string) (string, error) {
 var unattended = []string{"--non-interactive", "--no-color", "--log-format=json", "--log-level=warn"}
 
 // special matches what a filter would not take for itself. Some of it cannot be escaped.
-var special = regexp.MustCompile(`[][{}*\\]`)
+var special = lazy.Compile(`[][{}*\\]`)
 
 func (j Job) args(more []string) []string {
 	args := append([]string{"run"}, unattended...)

@@ -3,10 +3,11 @@ package live
 import (
 	"bytes"
 	"encoding/json"
-	"regexp"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"github.com/tftrace/tftrace/inspect/internal/lazy"
 )
 
 // log reads what Terragrunt writes to standard error. Hooks write there too, in any form.
@@ -21,7 +22,7 @@ type log struct {
 
 const maxStray = 4 << 10
 
-var mockWarning = regexp.MustCompile(`^Config (.+) is a dependency of (.+) that has no outputs, but mock outputs`)
+var mockWarning = lazy.Compile(`^Config (.+) is a dependency of (.+) that has no outputs, but mock outputs`)
 
 // Write never fails, since Terragrunt could then not finish.
 func (l *log) Write(data []byte) (int, error) {

@@ -5,13 +5,13 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/tftrace/tftrace/inspect/internal/diag"
+	"github.com/tftrace/tftrace/inspect/internal/lazy"
 	"github.com/tftrace/tftrace/inspect/internal/overlay"
 )
 
@@ -198,7 +198,7 @@ func (r *Result) owner(text string) string {
 	return ""
 }
 
-var noOutputs = regexp.MustCompile(
+var noOutputs = lazy.Compile(
 	`(?:^|outputs: )((?:/|[A-Za-z]:)[^"]+?) is a dependency of (.+) but detected no outputs`)
 
 // link is a dependency of one unit on another, by their real paths.
