@@ -52,6 +52,9 @@ func explainRoot(ctx context.Context, dir string, saved Saved, options request) 
 	t := task[report.Report]{command: saved.showCommand()}
 	t.work = func(ctx context.Context, r *root) (*report.Report, error) { return r.explain(ctx, saved) }
 	return acrossRoots(ctx, options, func(options request) (*report.Report, error) {
+		if t.command == nil {
+			return options.labelled(withOpened(ctx, newRoot, dir, options, t.work))
+		}
 		return options.labelled(withTerraform(ctx, dir, options, t))
 	})
 }
@@ -84,21 +87,20 @@ func (r *root) explain(ctx context.Context, saved Saved) (result *report.Report,
 
 // withSaved analyses what a run left, and calls use while any session is still open.
 func (r *root) withSaved(ctx context.Context, saved Saved, use func(*analysis.Result) error) error {
-	explain := func(planJSON []byte) error {
-		if err := r.addSaved(saved, planJSON); err != nil {
+	explain := func(p *plan.Plan) error {
+		if err := r.addSaved(saved, p); err != nil {
 			return err
 		}
 		return use(r.analyse())
 	}
-	if saved.PlanFile == "" {
-		return explain(nil)
+	awaitLoad := r.loadBeside(func() {})
+	p, err := saved.readPlan()
+	err = cmp.Or(awaitLoad(), err)
+	if err == nil {
+		return explain(p)
 	}
-	text, err := textfile.Read(saved.PlanFile, plan.MaxSize)
-	if err != nil {
-		return fmt.Errorf("reading the plan: %w", err)
-	}
-	if !plan.IsBinary(text) {
-		return explain(text)
+	if !errors.Is(err, errBinaryPlan) {
+		return err
 	}
 	file, err := filepath.Abs(saved.PlanFile)
 	if err != nil {
@@ -110,22 +112,47 @@ func (r *root) withSaved(ctx context.Context, saved Saved, use func(*analysis.Re
 			return fmt.Errorf("%s is a binary plan, which only the version that made it can read, in an initialised "+
 				"directory. Give the output of `terraform show -json` instead: %w", saved.PlanFile, err)
 		}
-		return explain(planJSON)
+		p, err := saved.parsePlan(planJSON)
+		if err != nil {
+			return err
+		}
+		return explain(p)
 	})
 }
 
-func (r *root) addSaved(saved Saved, planJSON []byte) error {
+var errBinaryPlan = errors.New("only Terraform can read the plan")
+
+// readPlan gives nil if no plan was saved.
+func (s Saved) readPlan() (*plan.Plan, error) {
+	if s.PlanFile == "" {
+		return nil, nil
+	}
+	text, err := textfile.Read(s.PlanFile, plan.MaxSize)
+	if err != nil {
+		return nil, fmt.Errorf("reading the plan: %w", err)
+	}
+	if plan.IsBinary(text) {
+		return nil, errBinaryPlan
+	}
+	return s.parsePlan(text)
+}
+
+func (s Saved) parsePlan(planJSON []byte) (*plan.Plan, error) {
+	p, err := plan.Parse(planJSON)
+	if err != nil {
+		return nil, fmt.Errorf("%s cannot be explained, because %w", s.PlanFile, err)
+	}
+	return p, nil
+}
+
+func (r *root) addSaved(saved Saved, p *plan.Plan) error {
 	r.input.Basis = analysis.SavedRun
 	if saved.Log != nil {
 		if err := r.addLog(saved, saved.PlanFile == ""); err != nil {
 			return err
 		}
 	}
-	if saved.PlanFile != "" {
-		p, err := plan.Parse(planJSON)
-		if err != nil {
-			return fmt.Errorf("%s cannot be explained, because %w", saved.PlanFile, err)
-		}
+	if p != nil {
 		if err := r.addSavedPlan(p); err != nil {
 			return err
 		}
@@ -135,7 +162,7 @@ func (r *root) addSaved(saved Saved, planJSON []byte) error {
 		return fmt.Errorf("the checkout cannot be what was planned: %w", err)
 	}
 	// A plan holds the variables that it was made with.
-	if p := r.input.Evidence.Plan; p != nil && len(p.Variables) > 0 {
+	if p != nil && len(p.Variables) > 0 {
 		return r.flagsErr
 	}
 	return cmp.Or(r.inputsErr, r.flagsErr)

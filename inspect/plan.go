@@ -115,17 +115,25 @@ func (r *root) planWhileLoading(ctx context.Context, session *terraform.Session)
 	}
 	planning, stop := context.WithCancel(ctx)
 	defer stop()
-	var loadErr error
+	awaitLoad := r.loadBeside(stop)
+	outcome, err := session.Plan(planning, r.asked)
+	return outcome, cmp.Or(awaitLoad(), err)
+}
+
+// loadBeside starts to read the source, and returns the function that waits for it.
+func (r *root) loadBeside(onFailure func()) (await func() error) {
+	var err error
 	r.loaded = make(chan struct{})
 	go func() {
 		defer close(r.loaded)
-		if loadErr = halt.Survive(r.loadOnce); loadErr != nil {
-			stop()
+		if err = halt.Survive(r.loadOnce); err != nil {
+			onFailure()
 		}
 	}()
-	outcome, err := session.Plan(planning, r.asked)
-	<-r.loaded
-	return outcome, cmp.Or(loadErr, err)
+	return func() error {
+		<-r.loaded
+		return err
+	}
 }
 
 // awaitSource reports whether there is any. It gives up on an interrupt, which must not wait for a parser.

@@ -51,7 +51,7 @@ type root struct {
 	loop         *terragrunt.Loop
 	loopReported bool
 
-	// loaded is set if the source is read beside a plan, and closed when that is done.
+	// loaded is set if the source is read beside other work, and closed when that is done.
 	loaded   chan struct{}
 	loadOnce func() error
 
