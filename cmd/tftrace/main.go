@@ -33,7 +33,7 @@ func main() {
 		a.supervise()
 		os.Exit(exitFailure)
 	}
-	go tuneMemory()
+	tuneMemory()
 	// The signals stay caught to the end: Ctrl-C arrives twice, once through the supervisor.
 	signalled, _ := signal.NotifyContext(context.Background(), worker.StopSignals...)
 	ctx, stop := context.WithCancel(signalled)
