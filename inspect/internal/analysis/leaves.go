@@ -26,41 +26,36 @@ func Leaves(r *Result) ([]Leaf, []Notice) {
 	if p == nil {
 		return nil, nil
 	}
-	parts := InHalves(r, p.Changes, leavesOfChanges)
-	parts = append(parts, leavesOfOutputs(r))
-	var found [][]Leaf
-	var notices []Notice
-	for _, part := range parts {
-		found = append(found, part.leaves...)
-		notices = append(notices, part.notices...)
+	values := Share(r, p.Changes, changeTracer)
+	a := newAnalyser(r.Input, r.Eval)
+	for _, name := range slices.Sorted(maps.Keys(p.Outputs)) {
+		output := addr.Instance{Symbol: addr.Symbol{Kind: addr.Output, Name: name}}
+		values = append(values, a.traceValue(output, p.Outputs[name]))
 	}
-	return slices.Concat(found...), notices
+	leaves := make([][]Leaf, len(values))
+	var notices []Notice
+	for i, value := range values {
+		leaves[i] = value.leaves
+		notices = append(notices, value.notices...)
+	}
+	return slices.Concat(leaves...), notices
 }
 
-// tracedPart holds the leaves of some of a plan's values, value by value.
-type tracedPart struct {
-	leaves  [][]Leaf
+// tracedValue is what comes of one resource or output of a plan.
+type tracedValue struct {
+	leaves  []Leaf
 	notices []Notice
 }
 
-func leavesOfChanges(r *Result, changes []*plan.Change) tracedPart {
+func changeTracer(r *Result) func(*plan.Change) tracedValue {
 	a := newAnalyser(r.Input, r.Eval)
-	leaves := make([][]Leaf, len(changes))
-	for i, change := range changes {
-		leaves[i] = a.plannedLeaves(change.Addr, change.After)
-	}
-	return tracedPart{leaves, a.notices}
+	return func(change *plan.Change) tracedValue { return a.traceValue(change.Addr, change.After) }
 }
 
-func leavesOfOutputs(r *Result) tracedPart {
-	a := newAnalyser(r.Input, r.Eval)
-	outputs := r.Input.Evidence.Plan.Outputs
-	var leaves [][]Leaf
-	for _, name := range slices.Sorted(maps.Keys(outputs)) {
-		output := addr.Instance{Symbol: addr.Symbol{Kind: addr.Output, Name: name}}
-		leaves = append(leaves, a.plannedLeaves(output, outputs[name]))
-	}
-	return tracedPart{leaves, a.notices}
+func (a *analyser) traceValue(at addr.Instance, encoded plan.Encoded) tracedValue {
+	a.notices = nil
+	leaves := a.plannedLeaves(at, encoded)
+	return tracedValue{leaves, a.notices}
 }
 
 func (a *analyser) plannedLeaves(at addr.Instance, encoded plan.Encoded) []Leaf {

@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"cmp"
 	"maps"
 
 	"github.com/tftrace/tftrace/inspect/internal/addr"
@@ -20,11 +19,25 @@ func (e *Evaluator) Fork() (fork *Evaluator, ok bool) {
 	return New(tree, refgraph.New(tree), evidence), true
 }
 
-// Join takes what a fork has met as if e had.
-func (e *Evaluator) Join(fork *Evaluator) {
+// Join takes what some forks have met as if e had. It refuses if they have met a limit, or e would have.
+func (e *Evaluator) Join(forks ...*Evaluator) bool {
+	steps, instances := e.steps, e.instances
+	for _, fork := range forks {
+		steps += fork.steps
+		instances += fork.instances
+		if fork.limit != nil || steps > MaxSteps || instances > MaxInstances {
+			return false
+		}
+	}
+	for _, fork := range forks {
+		e.join(fork)
+	}
+	return true
+}
+
+func (e *Evaluator) join(fork *Evaluator) {
 	e.Tree.Join(fork.Tree)
 	maps.Copy(e.gaps, fork.gaps)
-	e.limit = cmp.Or(e.limit, fork.limit)
 	e.lackedSchema = e.lackedSchema || fork.lackedSchema
 	e.readWorkspace = e.readWorkspace || fork.readWorkspace
 	if e.joinedKeys == nil {

@@ -97,24 +97,15 @@ func (p *Presenter) otherError(f analysis.OtherError) (summary, detail string) {
 }
 
 func (p *Presenter) unknowns(leaves []analysis.Leaf) []report.Unknown {
-	parts := analysis.InHalves(p.result, leaves, func(r *analysis.Result, part []analysis.Leaf) []report.Unknown {
-		return New(r, p.run).wordUnknowns(part)
+	return analysis.Share(p.result, leaves, func(r *analysis.Result) func(analysis.Leaf) report.Unknown {
+		return New(r, p.run).unknown
 	})
-	unknowns := make([]report.Unknown, 0, len(leaves))
-	for _, part := range parts {
-		unknowns = append(unknowns, part...)
-	}
-	return unknowns
 }
 
-func (p *Presenter) wordUnknowns(leaves []analysis.Leaf) []report.Unknown {
-	unknowns := make([]report.Unknown, len(leaves))
-	for i, leaf := range leaves {
-		unknowns[i] = report.Unknown{
-			Address: leaf.At.String(), Attribute: leaf.Path.String(), Traces: p.traces(leaf.Routes, leaf.KeysWanted),
-		}
+func (p *Presenter) unknown(leaf analysis.Leaf) report.Unknown {
+	return report.Unknown{
+		Address: leaf.At.String(), Attribute: leaf.Path.String(), Traces: p.traces(leaf.Routes, leaf.KeysWanted),
 	}
-	return unknowns
 }
 
 func (p *Presenter) answer(a analysis.Answer) *report.Answer {
