@@ -100,7 +100,7 @@ func (s *scope) invoke(expr *hclsyntax.FunctionCallExpr, args []trace.Value) (tr
 	if name == "toset" && len(args) == 1 && crowded(args[0]) {
 		return s.via(crowdedSet(args[0], cty.Set(cty.DynamicPseudoType)), trace.Call, expr, nil, true), nil
 	}
-	result, err := s.run(expr, callOperation(name), args...)
+	result, err := s.runCall(expr, args)
 	if err != nil {
 		return trace.Value{}, err
 	}

@@ -68,6 +68,7 @@ type Evaluator struct {
 	names     map[hclsyntax.Expression][]string
 	templates map[string]hclsyntax.Expression
 	waits     map[addr.Object][][]*refgraph.Route
+	lastCalls map[*hclsyntax.FunctionCallExpr]unknownCall
 	gaps      map[addr.Object]bool
 	// joinedKeys are the instances of the blocks that forks have expanded.
 	joinedKeys map[addr.Instance][]addr.Key
@@ -91,6 +92,7 @@ func New(tree *config.Tree, graph *refgraph.Graph, evidence Evidence) *Evaluator
 		names:     map[hclsyntax.Expression][]string{},
 		templates: map[string]hclsyntax.Expression{},
 		waits:     map[addr.Object][][]*refgraph.Route{},
+		lastCalls: map[*hclsyntax.FunctionCallExpr]unknownCall{},
 		gaps:      map[addr.Object]bool{},
 	}
 	if evidence.Plan != nil && !evidence.Plan.Time.IsZero() {

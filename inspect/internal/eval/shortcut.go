@@ -44,6 +44,29 @@ func shortcut(name string, args []trace.Value) (trace.Value, bool) {
 	return trace.Value{}, false
 }
 
+// unknownCall is a call that gave an unknown value.
+type unknownCall struct {
+	args   []cty.Value
+	result cty.Value
+}
+
+// runCall is run for a function. Unknown values are alike, so the instances of a block often repeat a call.
+func (s *scope) runCall(expr *hclsyntax.FunctionCallExpr, args []trace.Value) (cty.Value, error) {
+	if last, ok := s.e.lastCalls[expr]; ok {
+		if err := s.e.afford(expr, args...); err != nil {
+			return cty.DynamicVal, err
+		}
+		if slices.EqualFunc(bare(args), last.args, cty.Value.RawEquals) {
+			return last.result, nil
+		}
+	}
+	result, err := s.run(expr, callOperation(FunctionName(expr)), args...)
+	if err == nil && !result.IsKnown() {
+		s.e.lastCalls[expr] = unknownCall{bare(args), result}
+	}
+	return result, err
+}
+
 // mergeToObject reports whether merging args, as most tags are, needs no more than their items.
 func mergeToObject(args []trace.Value) bool {
 	hasObject := false

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	jsonv1 "github.com/go-json-experiment/json/v1"
 	tfjson "github.com/hashicorp/terraform-json"
+	"golang.org/x/sync/errgroup"
 )
 
 // document has the parts of a tfjson.Plan that are used. That type's own decoder reads
@@ -21,7 +21,6 @@ type document struct {
 	Complete      *bool                           `json:"complete"`
 	Errored       *bool                           `json:"errored"`
 	Variables     map[string]*tfjson.PlanVariable `json:"variables"`
-	Changes       []*tfjson.ResourceChange        `json:"resource_changes"`
 	Drift         []*tfjson.ResourceChange        `json:"resource_drift"`
 	Outputs       map[string]*tfjson.Change       `json:"output_changes"`
 	Config        *tfjson.Config                  `json:"configuration"`
@@ -30,12 +29,15 @@ type document struct {
 	} `json:"prior_state"`
 
 	// These tell a plan from other files.
-	PlannedValues     skipped `json:"planned_values"`
 	Lineage           skipped `json:"lineage"`
 	Values            skipped `json:"values"`
 	Level             skipped `json:"@level"`
 	Findings          skipped `json:"findings"`
 	PlanFormatVersion string  `json:"plan_format_version"`
+
+	// These come from the other pieces.
+	changes    []*tfjson.ResourceChange
+	hasChanges bool
 }
 
 type skipped struct{ present bool }
@@ -45,22 +47,50 @@ func (s *skipped) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	return decoder.SkipValue()
 }
 
-// readDocument reads the first value in text. It goes on past a member of the wrong type.
-func readDocument(text []byte) (*document, error) {
-	doc := &document{}
-	// Only the legacy way of reporting errors allows the tags of tfjson's types.
-	err := jsonv2.UnmarshalDecode(decoderOf(text), doc, jsonv1.ReportErrorsWithLegacySemantics(true),
-		jsonv2.MatchCaseInsensitiveNames(true), jsonv2.WithUnmarshalers(jsonv2.UnmarshalFromFunc(readValue)))
-	if err != nil {
-		// That way does not tell a text that is cut short from a damaged one.
-		err = cmp.Or(decoderOf(text).SkipValue(), err)
-	}
-	return doc, err
+// pieces are those of a document that can be decoded at the same time.
+type pieces struct {
+	Changes       []jsontext.Value `json:"resource_changes"`
+	PlannedValues skipped          `json:"planned_values"`
+	Rest          jsontext.Value   `json:",inline"`
 }
 
-func decoderOf(text []byte) *jsontext.Decoder {
-	lenient := []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
-	return jsontext.NewDecoder(bytes.NewBuffer(text), lenient...)
+// changesAtATime are enough to be worth a goroutine.
+const changesAtATime = 64
+
+var (
+	lenient = jsonv2.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true),
+		jsonv2.MatchCaseInsensitiveNames(true))
+	// Only the legacy way of reporting errors allows the tags of tfjson's types.
+	forPieces = jsonv2.JoinOptions(lenient, jsonv1.ReportErrorsWithLegacySemantics(true),
+		jsonv2.WithUnmarshalers(jsonv2.UnmarshalFromFunc(readValue)))
+)
+
+// readDocument reads the first value in text. It goes on past most members of the wrong type.
+func readDocument(text []byte) (*document, error) {
+	doc := &document{}
+	var split pieces
+	if err := jsonv2.UnmarshalDecode(jsontext.NewDecoder(bytes.NewBuffer(text), lenient), &split); err != nil {
+		return doc, err
+	}
+	var decoding errgroup.Group
+	if split.Rest != nil {
+		decoding.Go(func() error { return jsonv2.Unmarshal(split.Rest, doc, forPieces) })
+	}
+	changes := make([]*tfjson.ResourceChange, len(split.Changes))
+	for from := 0; from < len(changes); from += changesAtATime {
+		decoding.Go(func() error {
+			for i := from; i < min(from+changesAtATime, len(changes)); i++ {
+				if err := jsonv2.Unmarshal(split.Changes[i], &changes[i], forPieces); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	err := decoding.Wait()
+	doc.changes = changes
+	doc.hasChanges = split.Changes != nil || split.PlannedValues.present
+	return doc, err
 }
 
 // readValue keeps every digit of a number, which the library would round.
@@ -119,7 +149,7 @@ func (d *document) plan() *tfjson.Plan {
 		Timestamp:        d.Timestamp,
 		Complete:         d.Complete,
 		Variables:        d.Variables,
-		ResourceChanges:  d.Changes,
+		ResourceChanges:  d.changes,
 		ResourceDrift:    d.Drift,
 		OutputChanges:    d.Outputs,
 		Config:           d.Config,
@@ -136,5 +166,5 @@ func (d *document) hasLaterFormat() bool {
 }
 
 func (d *document) looksLikePlan() bool {
-	return d.FormatVersion != "" && (d.PlannedValues.present || d.Changes != nil || d.Config != nil)
+	return d.FormatVersion != "" && (d.hasChanges || d.Config != nil)
 }

@@ -16,7 +16,7 @@ func New(raw *tfjson.Plan, errored bool) *Plan {
 		Errored: errored, Version: raw.TerraformVersion,
 		Variables: map[string]cty.Value{}, Outputs: map[string]Encoded{},
 		PriorOutputs: map[string]Encoded{}, Drifted: map[addr.Instance]Encoded{},
-		changes: map[addr.Instance]*Change{}, byObject: map[addr.Object][]*Change{},
+		changes: make(map[addr.Instance]*Change, len(raw.ResourceChanges)), byObject: map[addr.Object][]*Change{},
 		keys: map[addr.Instance][]addr.Key{}, prior: map[addr.Instance]Encoded{}, held: map[addr.Object]bool{},
 		attributes: map[string]bool{}, read: map[string][]addr.Instance{},
 	}
@@ -38,7 +38,7 @@ func New(raw *tfjson.Plan, errored bool) *Plan {
 	if raw.Config != nil {
 		p.Config = raw.Config.RootModule
 	}
-	index := indexer{Plan: p, modules: moduleCache{}, listed: map[addr.Instance]bool{}}
+	index := indexer{Plan: p, modules: moduleCache{}, listed: make(map[addr.Instance]bool, len(raw.ResourceChanges))}
 	for _, change := range raw.ResourceChanges {
 		if change != nil && change.Change != nil && change.DeposedKey == "" {
 			index.addChange(change)

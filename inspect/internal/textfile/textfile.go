@@ -2,6 +2,7 @@
 package textfile
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"io/fs"
@@ -38,20 +39,28 @@ func Read(path string, limit int64) ([]byte, error) {
 
 // ReadOpen is Read for a file that is already open.
 func ReadOpen(file fs.File, path string, limit int64) ([]byte, error) {
-	if info, err := file.Stat(); err == nil && info.Size() > limit {
+	var size int64
+	if info, err := file.Stat(); err == nil {
+		size = info.Size()
+	}
+	if size > limit {
 		return nil, &TooLargeError{path, limit}
 	}
-	return ReadAll(file, path, limit)
+	return readInto(bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead)), file, path, limit)
 }
 
 // ReadAll is Read for a stream, which errors call name.
 func ReadAll(r io.Reader, name string, limit int64) ([]byte, error) {
-	text, err := io.ReadAll(io.LimitReader(NewReader(r), limit+1))
+	return readInto(&bytes.Buffer{}, r, name, limit)
+}
+
+func readInto(text *bytes.Buffer, r io.Reader, name string, limit int64) ([]byte, error) {
+	size, err := text.ReadFrom(io.LimitReader(NewReader(r), limit+1))
 	if err != nil {
 		return nil, fmt.Errorf("reading %s: %w", name, err)
 	}
-	if int64(len(text)) > limit {
+	if size > limit {
 		return nil, &TooLargeError{name, limit}
 	}
-	return text, nil
+	return text.Bytes(), nil
 }

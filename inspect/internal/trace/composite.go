@@ -45,15 +45,16 @@ func gather(collection cty.Value, element Explainer) Value {
 	return Value{Value: collection, why: &composite{value: collection, explain: element, stored: true}}
 }
 
-// Tuple is a tuple of values.
+// Tuple is a tuple of values. It keeps the slice.
 func Tuple(elements []Value) Value {
 	values := make([]cty.Value, len(elements))
 	explained := false
 	size := 1
 	for i, element := range elements {
+		elements[i] = element.Measured()
 		values[i] = element.Value
 		explained = explained || element.Explained()
-		size += element.Size()
+		size += elements[i].Size()
 	}
 	if !explained {
 		return Plain(cty.TupleVal(values)).sized(size)
