@@ -45,7 +45,9 @@ func (p Path) String() string { return strings.TrimPrefix(p.Suffix(), ".") }
 
 // Suffix writes p so that it can follow an address.
 func (p Path) Suffix() string {
+	const usualLength = 24
 	var b strings.Builder
+	b.Grow(usualLength)
 	for _, key := range p {
 		if key.kind == stringKey && (isPlainName(key.text) || hclsyntax.ValidIdentifier(key.text)) {
 			b.WriteByte('.')

@@ -2,6 +2,7 @@ package credential
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tftrace/tftrace/inspect/internal/lazy"
 	"github.com/tftrace/tftrace/inspect/internal/prose"
@@ -89,8 +90,8 @@ func In(text string) []Span {
 
 // InURLs finds only the passwords and tokens that stand before a host.
 func InURLs(text string) []Span {
-	// Every diff has the sign's own hint.
-	if !prose.ContainsAny(text, "://", "@tcp(", "@unix(") {
+	// Few texts have the sign, but every diff does.
+	if !strings.Contains(text, "@") || !prose.ContainsAny(text, "://", "@tcp(", "@unix(") {
 		return nil
 	}
 	return inURL.find(text)

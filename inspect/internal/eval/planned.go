@@ -34,7 +34,7 @@ func (r *resource) restore(name string, planned cty.Value) cty.Value {
 }
 
 func (r *resource) plannedAttribute(key addr.Key, planned cty.Value) trace.Value {
-	if planned.IsWhollyKnown() {
+	if trace.IsWhollyKnown(planned) {
 		return trace.Plain(planned)
 	}
 	name := key.Name()

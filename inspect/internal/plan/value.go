@@ -58,8 +58,9 @@ type Amendment func(name string, attribute cty.Value) cty.Value
 // DecodeWith is Decode, with each of an object's own attributes amended.
 func (e Encoded) DecodeWith(ty cty.Type, amend Amendment) cty.Value {
 	if raw, ok := e.sensitive.(json.RawMessage); ok {
-		e.sensitive = nil
-		_ = json.Unmarshal(raw, &e.sensitive) // State without the field has no marks.
+		var marks jsonValue
+		_ = json.Unmarshal(raw, &marks) // State without the field has no marks.
+		e.sensitive = marks
 	}
 	value := e.decodeUnmarked(ty, amend)
 	if e.sensitive == true {

@@ -7,7 +7,6 @@ package redact
 
 import (
 	"errors"
-	"reflect"
 	"strings"
 	"sync"
 
@@ -15,7 +14,6 @@ import (
 	"github.com/tftrace/tftrace/inspect/internal/credential"
 	"github.com/tftrace/tftrace/inspect/internal/plan"
 	"github.com/tftrace/tftrace/inspect/internal/terraform"
-	"github.com/tftrace/tftrace/report"
 )
 
 // Sources are what is known of one root module. Only Tree is required.
@@ -79,38 +77,6 @@ func (g *Gate) Text(text string) string {
 		}
 	}
 	return s.String()
-}
-
-// Clear applies Text to every exported string that a result holds, so that no field can be forgotten.
-func Clear[T any](g *Gate, result *T) { g.clear(reflect.ValueOf(result)) }
-
-func (g *Gate) clear(value reflect.Value) {
-	switch value.Kind() {
-	case reflect.String:
-		if value.Len() == 0 {
-			return
-		}
-		// Results may share what has no secret.
-		if text := g.Text(value.String()); text != value.String() {
-			value.SetString(text)
-		}
-	case reflect.Pointer:
-		g.clear(value.Elem())
-	case reflect.Slice:
-		for i := range value.Len() {
-			g.clear(value.Index(i))
-		}
-	case reflect.Struct:
-		// An excerpt is masked source, and its offsets must hold.
-		if value.Type() == reflect.TypeFor[report.Location]() {
-			return
-		}
-		for i := range value.NumField() {
-			if field := value.Field(i); field.CanSet() {
-				g.clear(field)
-			}
-		}
-	}
 }
 
 // Error returns an error with its secrets masked. It answers errors.Is as err does, but does not unwrap.

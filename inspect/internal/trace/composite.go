@@ -29,10 +29,23 @@ type composite struct {
 
 // Compose explains a known collection element by element, when asked.
 func Compose(collection cty.Value, explain Explainer) Value {
-	if collection.IsWhollyKnown() {
+	if IsWhollyKnown(collection) {
 		return Plain(collection)
 	}
 	return compose(collection, explain)
+}
+
+// IsWhollyKnown is cty's, without the sorting of each object's attributes.
+func IsWhollyKnown(v cty.Value) bool {
+	if !v.Type().IsObjectType() || !v.IsKnown() || v.IsNull() {
+		return v.IsWhollyKnown()
+	}
+	for name := range v.Type().AttributeTypes() {
+		if !IsWhollyKnown(v.GetAttr(name)) {
+			return false
+		}
+	}
+	return true
 }
 
 func compose(collection cty.Value, explain Explainer) Value {
