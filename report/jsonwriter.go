@@ -2,7 +2,7 @@ package report
 
 import (
 	"bytes"
-	"errors"
+	"cmp"
 	"io"
 
 	"golang.org/x/sync/errgroup"
@@ -19,8 +19,8 @@ var (
 )
 
 const (
-	// batchBytes are written at a time, while the next are encoded.
-	batchBytes = 256 << 10
+	// batchSize is how many unknowns are written at a time.
+	batchSize = 128
 	// maxRemembered bounds each kind of part that is kept for reuse.
 	maxRemembered = 4096
 )
@@ -33,30 +33,38 @@ func writeJSON(w io.Writer, r Report) error {
 	if err != nil {
 		return err
 	}
-	e := newUnknownEncoder()
-	spare := &bytes.Buffer{}
-	var writing errgroup.Group
-	outline.Start(e.text)
-	for i := range unknowns {
-		outline.Next(e.text, i)
-		if err := e.unknown(&unknowns[i]); err != nil {
-			return errors.Join(err, writing.Wait())
-		}
-		if e.text.Len() < batchBytes {
-			continue
-		}
-		if err := writing.Wait(); err != nil {
-			return err
-		}
-		e.text, spare = spare, e.text
-		writing.Go(func() error { return flush(w, spare) })
-	}
-	outline.End(e.text, len(unknowns))
-	e.text.WriteByte('\n')
-	if err := writing.Wait(); err != nil {
+	var text bytes.Buffer
+	outline.Start(&text)
+	if err := flush(w, &text); err != nil {
 		return err
 	}
-	return flush(w, e.text)
+	if err := writeUnknowns(w, outline, unknowns); err != nil {
+		return err
+	}
+	outline.End(&text, len(unknowns))
+	text.WriteByte('\n')
+	return flush(w, &text)
+}
+
+// writeUnknowns has two encoders take every other batch. They write by turns, and a turn brings any error so far.
+func writeUnknowns(w io.Writer, report plain.Outline, unknowns []Unknown) error {
+	turns := [2]chan error{make(chan error, 1), make(chan error, 1)}
+	turns[0] <- nil
+	var encoders errgroup.Group
+	for i := range turns {
+		encoders.Go(func() (err error) {
+			e := newUnknownEncoder()
+			for from := i * batchSize; from < len(unknowns) && err == nil; from += 2 * batchSize {
+				err = e.batch(report, unknowns, from)
+				if err = cmp.Or(<-turns[i], err); err == nil {
+					err = flush(w, e.text)
+				}
+				turns[1-i] <- err
+			}
+			return err
+		})
+	}
+	return encoders.Wait()
 }
 
 func flush(w io.Writer, text *bytes.Buffer) error {
@@ -72,8 +80,8 @@ type unknownEncoder struct {
 	hops     map[Hop][]byte
 }
 
-func newUnknownEncoder() *unknownEncoder {
-	return &unknownEncoder{
+func newUnknownEncoder() unknownEncoder {
+	return unknownEncoder{
 		text:     &bytes.Buffer{},
 		unknowns: map[unknownHead]plain.Outline{},
 		traces:   map[traceHead]plain.Outline{},
@@ -81,7 +89,17 @@ func newUnknownEncoder() *unknownEncoder {
 	}
 }
 
-func (e *unknownEncoder) unknown(u *Unknown) error {
+func (e unknownEncoder) batch(report plain.Outline, unknowns []Unknown, from int) error {
+	for i := from; i < min(from+batchSize, len(unknowns)); i++ {
+		report.Next(e.text, i)
+		if err := e.unknown(&unknowns[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (e unknownEncoder) unknown(u *Unknown) error {
 	head := unknownHead{u.Root, u.Environment, plain.Blank(u.Address), plain.Blank(u.Attribute)}
 	outline, err := remembered(e.unknowns, head, unknownHead.outline)
 	if err != nil {
@@ -91,7 +109,7 @@ func (e *unknownEncoder) unknown(u *Unknown) error {
 	return plain.Fill(e.text, outline, u.Traces, e.trace)
 }
 
-func (e *unknownEncoder) trace(t *Trace) error {
+func (e unknownEncoder) trace(t *Trace) error {
 	head := traceHead{t.Origin, t.Approximate}
 	head.origin.Ref = plain.Blank(t.Origin.Ref)
 	head.origin.Resource = plain.Blank(t.Origin.Resource)
@@ -103,7 +121,7 @@ func (e *unknownEncoder) trace(t *Trace) error {
 	return plain.Fill(e.text, outline, t.Hops, e.hop)
 }
 
-func (e *unknownEncoder) hop(h *Hop) error {
+func (e unknownEncoder) hop(h *Hop) error {
 	text, err := remembered(e.hops, *h, func(h Hop) ([]byte, error) { return hopEncoder.Encode(&h) })
 	e.text.Write(text)
 	return err
