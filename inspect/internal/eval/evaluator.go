@@ -68,6 +68,7 @@ type Evaluator struct {
 	names     map[hclsyntax.Expression][]string
 	templates map[string]hclsyntax.Expression
 	waits     map[addr.Object][][]*refgraph.Route
+	types     map[*config.Decl]resourceType
 	lastCalls map[*hclsyntax.FunctionCallExpr]unknownCall
 	gaps      map[addr.Object]bool
 	// joinedKeys are the instances of the blocks that forks have expanded.
@@ -92,6 +93,7 @@ func New(tree *config.Tree, graph *refgraph.Graph, evidence Evidence) *Evaluator
 		names:     map[hclsyntax.Expression][]string{},
 		templates: map[string]hclsyntax.Expression{},
 		waits:     map[addr.Object][][]*refgraph.Route{},
+		types:     map[*config.Decl]resourceType{},
 		lastCalls: map[*hclsyntax.FunctionCallExpr]unknownCall{},
 		gaps:      map[addr.Object]bool{},
 	}

@@ -14,11 +14,25 @@ import (
 // resource is one resource instance whose value is being worked out.
 type resource struct {
 	*Module
-	decl   *config.Decl
-	at     addr.Instance
+	resourceType
+	decl *config.Decl
+	at   addr.Instance
+}
+
+// resourceType is what is known of a block's type. Either part may be nil.
+type resourceType struct {
 	schema *schema.Resource
-	// fields is nil for a type of which there are no facts.
 	fields facts.Fields
+}
+
+func (m *Module) typeOf(decl *config.Decl) resourceType {
+	found, ok := m.e.types[decl]
+	if !ok {
+		source := refgraph.ProviderSource(m.Config, decl.Provider.Type)
+		found = resourceType{m.e.evidence.Schemas.Lookup(decl.Symbol, source), facts.FieldsOf(decl.Symbol, source)}
+		m.e.types[decl] = found
+	}
+	return found
 }
 
 func (m *Module) resource(decl *config.Decl, key addr.Key) trace.Value {
@@ -26,9 +40,7 @@ func (m *Module) resource(decl *config.Decl, key addr.Key) trace.Value {
 	if borrowed, ok := m.e.loan.value(r.at); ok {
 		return borrowed
 	}
-	source := refgraph.ProviderSource(m.Config, decl.Provider.Type)
-	r.schema = m.e.evidence.Schemas.Lookup(decl.Symbol, source)
-	r.fields = facts.FieldsOf(decl.Symbol, source)
+	r.resourceType = m.typeOf(decl)
 	m.e.lackedSchema = m.e.lackedSchema || r.schema == nil && r.fields == nil
 	p := m.e.evidence.Plan
 	if change := p.Change(r.at); change != nil {
