@@ -29,6 +29,7 @@ test-long: browser
 	.ci/tools terraform providers cloud-providers tofu old-terraform terragrunt goreleaser lint
 	go mod download
 	$(GO_TEST) -timeout 80m ./...
+	$(GO_TEST) -race -run 'LargePlan|SharedWork|LongReport|ManyChanges|TestJSON' ./inspect/... ./report
 
 golden:
 	go test ./inspect -short -run TestRecordedCases -update

@@ -11,7 +11,7 @@ import (
 	"github.com/tftrace/tftrace/report"
 )
 
-// So many changes are traced in two halves, each of which reads a template of its own.
+// So many changes are traced by two forks, each of which reads a template of its own.
 func TestALargePlanIsTracedWholeAndInOrder(t *testing.T) {
 	t.Parallel()
 	const size = 210
@@ -45,7 +45,7 @@ func TestALargePlanIsTracedWholeAndInOrder(t *testing.T) {
 	}
 }
 
-// The halves tell which instances there are, and so what a target leaves out.
+// The forks tell which instances there are, and so what a target leaves out.
 func TestALargePlanSaysWhatItLeavesOut(t *testing.T) {
 	t.Parallel()
 	dir := fixtures.Write(t, map[string]string{"main.tf": `

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 	"testing"
 
@@ -18,14 +17,14 @@ import (
 func TestJSONIsWhatOneEncoderWouldWrite(t *testing.T) {
 	t.Parallel()
 	reports := map[string]*report.Report{}
-	for _, size := range []int{0, 1, 511, 512, 513, 1024, 1025, 2500} {
+	for _, size := range []int{0, 1, 127, 128, 129, 256, 257, 9000} {
 		r := sample.Wide(size, 7)
 		for i := range r.Unknowns {
 			vary(&r.Unknowns[i], i)
 		}
 		reports[fmt.Sprint(size)] = r
 	}
-	for _, payload := range append(sample.Payloads(), "\n      \"traces\": []") {
+	for _, payload := range append(sample.Payloads(), "\n      \"traces\": []", `"ref": "?"`, "?", "\xff", "\u2028") {
 		reports[payload] = sample.Tainted(sample.Wide(3, 2), payload, false)
 	}
 	for name, r := range reports {
@@ -39,7 +38,9 @@ func TestJSONIsWhatOneEncoderWouldWrite(t *testing.T) {
 		if err := encoder.Encode(r); err != nil {
 			t.Fatal(err)
 		}
-		if reporttest.Render(t, r, report.JSON, report.Options{}) != plain.DisarmJSON(want.String()) {
+		// The two spell differently what stands for a byte that is not UTF-8.
+		respelled := strings.ReplaceAll(want.String(), `\ufffd`, "\uFFFD")
+		if reporttest.Render(t, r, report.JSON, report.Options{}) != plain.DisarmJSON(respelled) {
 			t.Errorf("%q differs from encoding/json's", name)
 		}
 	}
@@ -49,17 +50,37 @@ func TestJSONIsWhatOneEncoderWouldWrite(t *testing.T) {
 func vary(u *report.Unknown, i int) {
 	trace := &u.Traces[0]
 	trace.Origin.Location = nil
+	trace.Origin.Resource = []string{"", "?", `a.b["\"]`}[i%7%3]
+	trace.Origin.Reason = fmt.Sprint(i * min(i%19, 1))
 	trace.Approximate = i%2 == 0
+	u.Attribute = []string{"", "?", "id"}[i%13%3]
+	u.Environment = []string{"", "?"}[i%17%2]
 	trace.Hops = []report.Hop{{Name: "a"}, {Name: "a", Aside: i%3 == 0}}[:i%5%3]
 	u.Traces = []report.Trace{*trace, *trace}[:i%11%3]
 }
 
+// disk has room for some writes, and counts those that come after.
+type disk struct{ room int }
+
+var errFull = errors.New("the disk is full")
+
+func (d *disk) Write(text []byte) (int, error) {
+	d.room--
+	if d.room < 0 {
+		return 0, errFull
+	}
+	return len(text), nil
+}
+
 func TestJSONStopsAtAnErrorInWriting(t *testing.T) {
 	t.Parallel()
-	reader, writer := io.Pipe()
-	full := errors.New("the disk is full")
-	reader.CloseWithError(full)
-	if err := sample.Wide(2500, 7).Render(writer, report.JSON, report.Options{}); !errors.Is(err, full) {
-		t.Errorf("got %v", err)
+	// They are the start, three batches and the end.
+	const writes = 5
+	for room := range writes {
+		full := &disk{room}
+		err := sample.Wide(300, 7).Render(full, report.JSON, report.Options{})
+		if !errors.Is(err, errFull) || full.room != -1 {
+			t.Errorf("with room for %d: got %v, and %d writes that failed", room, err, -full.room)
+		}
 	}
 }

@@ -3,6 +3,7 @@ package plan_test
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tftrace/tftrace/fixtures"
+	"github.com/tftrace/tftrace/inspect/internal/addr"
 	"github.com/tftrace/tftrace/inspect/internal/plan"
 )
 
@@ -90,6 +92,31 @@ func TestParseTellsWhetherFailureIsRecorded(t *testing.T) {
 		if err != nil || p.Errored != c.errored || p.SaysIfErrored != c.says {
 			t.Errorf("%s: got %+v, %v", c.fields, p, err)
 		}
+	}
+}
+
+func TestParseKeepsManyChangesInOrder(t *testing.T) {
+	t.Parallel()
+	const change = `{"mode":"managed","type":"a","name":"b","index":%d,"change":{"actions":["create"]}}`
+	changes := make([]string, 200)
+	for i := range changes {
+		changes[i] = fmt.Sprintf(change, i)
+	}
+	parse := func() (*plan.Plan, error) {
+		return plan.Parse([]byte(`{"format_version":"1.2","resource_changes":[` + strings.Join(changes, ",") + `]}`))
+	}
+	p, err := parse()
+	if err != nil || len(p.Changes) != len(changes) {
+		t.Fatalf("some are missing (%v)", err)
+	}
+	for i, change := range p.Changes {
+		if change.Addr.Key != addr.IntKey(i) {
+			t.Fatalf("change %d is to %s", i, change.Addr)
+		}
+	}
+	changes[len(changes)-1] = `{"change":[]}`
+	if _, err := parse(); err == nil {
+		t.Error("a last change of the wrong type is not refused")
 	}
 }
 

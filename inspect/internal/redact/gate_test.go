@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -35,6 +36,24 @@ func TestEveryStringOfAReportIsCleared(t *testing.T) {
 	redact.Clear(redact.New(sources), got)
 	if diff := cmp.Diff(saying(`*** *** *** https://a:***@c a.b["project-123456"] /home/user42`), got); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestALongReportIsClearedThroughout(t *testing.T) {
+	t.Parallel()
+	saying := func(secret string) *report.Report {
+		shared := &report.Cause{Summary: secret}
+		r := &report.Report{Unknowns: make([]report.Unknown, 5001)}
+		for i := range r.Unknowns {
+			traces := []report.Trace{{Origin: report.Origin{Cause: shared}}}
+			r.Unknowns[i] = report.Unknown{Address: fmt.Sprint(i, " ", secret), Traces: traces}
+		}
+		return r
+	}
+	got := saying("Zq9x7Lw2")
+	redact.Clear(redact.New(sourcesOf(t, withSecrets)), got)
+	if !reflect.DeepEqual(got, saying("***")) {
+		t.Error("a secret is left, or something else has changed")
 	}
 }
 
