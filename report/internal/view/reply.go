@@ -28,6 +28,7 @@ func (r *Report) Reply() Reply {
 	}
 	reply := Reply{Answer: r.Answer, Values: newValues(reached), Sequel: teller{}.follow(causes)}
 	routes := lists.Map(reached, reach.route)
+	reply.Sequel.leadFrom(routes)
 	markTraced(reply.Sequel.Because, routes)
 	traces := slices.Concat(routes, tracesOf(reply.Sequel.Because))
 	// Whoever asks about a whole resource that is replaced wants to know why it is.

@@ -62,6 +62,30 @@ func (q Sequel) Abridged(d Detail) (near, middle, far []*Symptom) {
 	return q.Because[:from], q.Because[from:to], q.Because[to:]
 }
 
+// leadFrom has each cause speak of an instance that some traces lead to, where it has several.
+func (q Sequel) leadFrom(traces []Trace) {
+	unreached := map[string][]*Finding{}
+	for _, s := range q.Because {
+		for _, f := range s.instances {
+			unreached[f.Address.String()] = append(unreached[f.Address.String()], f)
+		}
+	}
+	for queue := slices.Clone(traces); len(queue) > 0; queue = queue[1:] {
+		owner := queue[0].Origin.owner().String()
+		for _, f := range unreached[owner] {
+			queue = append(queue, f.Traces...)
+		}
+		delete(unreached, owner)
+	}
+	isReached := func(f *Finding) bool { return unreached[f.Address.String()] == nil }
+	for _, s := range q.Because {
+		if i := slices.IndexFunc(s.instances, isReached); i > 0 {
+			s.Finding = s.instances[i]
+			s.instances = slices.Concat(s.instances[i:i+1], s.instances[:i], s.instances[i+1:])
+		}
+	}
+}
+
 // teller remembers which symptoms have been told.
 type teller map[*Symptom]bool
 
@@ -86,6 +110,7 @@ func (told teller) story(group []*Symptom) Story {
 		causes = append(causes, s.causes...)
 	}
 	story := Story{Symptom: group[0], Siblings: group[1:], Sequel: told.follow(causes)}
+	story.leadFrom(story.Traces)
 	story.Advice = story.advise()
 	story.markEchoes()
 	return story
