@@ -61,7 +61,7 @@ func explainRoot(ctx context.Context, dir string, saved Saved, options request) 
 
 // showCommand is nil unless the plan is in a file that only Terraform can read. A pipe is left unread.
 func (s Saved) showCommand() []string {
-	if info, err := os.Stat(s.PlanFile); err != nil || !info.Mode().IsRegular() {
+	if !isRegularFile(s.PlanFile) {
 		return nil
 	}
 	file, err := os.Open(s.PlanFile)
@@ -74,6 +74,11 @@ func (s Saved) showCommand() []string {
 		return nil
 	}
 	return []string{"show", "-json", overlay.RealPath(s.PlanFile)}
+}
+
+func isRegularFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
 }
 
 func (r *root) explain(ctx context.Context, saved Saved) (result *report.Report, err error) {
@@ -131,10 +136,15 @@ func (s Saved) readPlan() (*plan.Plan, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading the plan: %w", err)
 	}
-	if plan.IsBinary(text) {
+	switch {
+	case !plan.IsBinary(text):
+		return s.parsePlan(text)
+	case isRegularFile(s.PlanFile):
 		return nil, errBinaryPlan
+	default:
+		return nil, fmt.Errorf("%s gives a binary plan, which Terraform cannot read from a pipe. "+
+			"Name its file, or give the output of `terraform show -json`", s.PlanFile)
 	}
-	return s.parsePlan(text)
 }
 
 func (s Saved) parsePlan(planJSON []byte) (*plan.Plan, error) {

@@ -51,6 +51,16 @@ func TestFilesThatAreNoPlan(t *testing.T) {
 	tftrace(t, dir, "explain", "--log", "plan.json").exits(t, 1).says(t, "give it with --plan")
 }
 
+func TestOnlyAJSONPlanMayComeThroughAPipe(t *testing.T) {
+	t.Parallel()
+	s := bareShell(root(t, healthy))
+	savePlan(t, s.dir)
+	s.stdin = fixtures.ReadFile(t, s.dir, "plan.json")
+	s.tftrace(t, "explain", "--plan", "/dev/stdin").exits(t, 0).says(t, "the plan succeeded")
+	s.stdin = fixtures.ReadFile(t, s.dir, "plan.bin")
+	s.tftrace(t, "explain", "--plan", "/dev/stdin").exits(t, 1).says(t, "cannot read from a pipe")
+}
+
 // explainLog explains a log, given on standard input, in a root module that has this source.
 func explainLog(t *testing.T, source, log string, args ...string) result {
 	t.Helper()

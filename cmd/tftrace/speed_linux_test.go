@@ -180,24 +180,52 @@ func BenchmarkAgainstTerraform(b *testing.B) {
 
 func compareWithTerraform(b *testing.B, dir string) {
 	b.Helper()
+	shown := planAsJSON(b, dir)
+	seconds := func(args ...string) float64 { return timed(b, dir, 0, unwatched, built, args...).Seconds() }
+	seconds("plan") // Warms the schema cache.
+	reportMultiples(b, dir, func() map[string]float64 {
+		return map[string]float64{
+			"plan-x":    seconds("plan", "--format=json"),
+			"explain-x": seconds("explain", "--plan", shown, "--format=json"),
+			"check-x":   seconds("check", "--format=json"),
+		}
+	})
+}
+
+// BenchmarkCheckWithAdvice adds a failure to a root, and reports the time of `check` as a multiple of
+// Terraform's without it. An edit is tried on all that it touches: one block, or half of every cell.
+func BenchmarkCheckWithAdvice(b *testing.B) {
+	const failure = `resource "terraform_data" "watch" { for_each = toset(%s) }`
+	withFailure := func(file, ids string) string {
+		files := fleet(builtInCell, 1000)
+		files[file] = fmt.Sprintf(failure, ids)
+		return fixtures.Write(b, files)
+	}
+	inRoot := withFailure("watch.tf", "[terraform_data.network.id, terraform_data.key.id]")
+	inCells := withFailure("cell/watch.tf", "terraform_data.host[*].id")
+	seconds := func(dir string) float64 {
+		return timed(b, dir, 2, unwatched, built, "check", "--format=json").Seconds()
+	}
+	without := fixtures.Write(b, fleet(builtInCell, 1000))
+	fixtures.Run(b, without, "terraform", "init", "-input=false")
+	reportMultiples(b, without, func() map[string]float64 {
+		return map[string]float64{"in-root-x": seconds(inRoot), "in-cells-x": seconds(inCells)}
+	})
+}
+
+// reportMultiples reports the median of each time that round gives, as a multiple of Terraform's in dir.
+func reportMultiples(b *testing.B, dir string, round func() map[string]float64) {
+	b.Helper()
 	terraform := fixtures.Tool(b, "terraform")
 	saved := filepath.Join(b.TempDir(), "saved")
-	shown := planAsJSON(b, dir)
-	seconds := func(program string, args ...string) float64 {
-		return timed(b, dir, 0, unwatched, program, args...).Seconds()
-	}
+	seconds := func(args ...string) float64 { return timed(b, dir, 0, unwatched, terraform, args...).Seconds() }
 	baseline := func() float64 {
-		return seconds(terraform, "plan", "-input=false", "-out="+saved) + seconds(terraform, "show", "-json", saved)
+		return seconds("plan", "-input=false", "-out="+saved) + seconds("show", "-json", saved)
 	}
-	seconds(built, "plan") // Warms the schema cache.
 	samples := map[string][]float64{}
 	before := baseline()
 	for b.Loop() {
-		times := map[string]float64{
-			"plan-x":    seconds(built, "plan", "--format=json"),
-			"explain-x": seconds(built, "explain", "--plan", shown, "--format=json"),
-			"check-x":   seconds(built, "check", "--format=json"),
-		}
+		times := round()
 		after := baseline()
 		for unit, took := range times {
 			samples[unit] = append(samples[unit], took/((before+after)/2))
@@ -208,8 +236,8 @@ func compareWithTerraform(b *testing.B, dir string) {
 	for unit, values := range samples {
 		slices.Sort(values)
 		b.ReportMetric(values[len(values)/2], unit)
+		b.Logf("the middle half of %s is %.3f to %.3f", unit, values[b.N/4], values[b.N*3/4])
 	}
-	b.Logf("the middle half of plan-x is %.2f to %.2f", samples["plan-x"][b.N/4], samples["plan-x"][b.N*3/4])
 }
 
 func BenchmarkMemoryAt10000Instances(b *testing.B) {

@@ -19,7 +19,9 @@ import (
 func (p *Presenter) traces(routes []trace.Route, keysWanted bool) []report.Trace {
 	traces := make([]report.Trace, len(routes))
 	for i, route := range routes {
-		traces[i] = report.Trace{Origin: p.originOf(route), Hops: p.hops(route, keysWanted), Approximate: route.Doubtful}
+		traces[i] = report.Trace{
+			Origin: p.originOf(route), Hops: p.hops(route, keysWanted), Approximate: route.Doubtful,
+		}
 	}
 	return traces
 }

@@ -59,12 +59,13 @@ func TestFindingsThatLeadToEachOtherAreToldOnce(t *testing.T) {
 func TestAStoryGoesOnWithTheInstanceThatItsTraceLeadsTo(t *testing.T) {
 	replaced := func(address, origin string) report.Finding {
 		at := sample.At("main.tf", 1, "triggers = var.id")
-		return sample.Finding(report.ForcedReplacement, address, address+" is replaced", at, sample.Computed(origin, "id"))
+		trace := sample.Computed(origin, "id")
+		return sample.Finding(report.ForcedReplacement, address, address+" is replaced", at, trace)
 	}
 	r := sample.New(report.PlanSucceeded)
 	for _, key := range []string{"[0]", "[1]"} {
 		first := replaced("a.first"+key, "a.file"+key)
-		first.Traces[0].Origin.Cause = &report.Cause{Summary: "a.file" + key + " is new", Detail: "it is not in the state"}
+		first.Traces[0].Origin.Cause = &report.Cause{Summary: "a.file" + key + " is new"}
 		r.Findings = append(r.Findings, first, replaced("a.second"+key, "a.first"+key))
 	}
 	r.Findings = append(r.Findings, replaced("a.last", "a.second[1]"))
