@@ -76,7 +76,7 @@ func mergeToObject(args []trace.Value) bool {
 		}
 		hasObject = hasObject || arg.Type().IsObjectType()
 	}
-	return hasObject && slices.ContainsFunc(args, trace.Value.Explained)
+	return hasObject
 }
 
 // mergeObjects builds the object once, where cty would build it and the rule again.
