@@ -72,7 +72,8 @@ func open(t *testing.T, b browser, s screen, r *report.Report) tab {
 	html := reporttest.Render(t, r, report.HTML, report.Options{SourceURL: reporttest.SourceURL})
 	page.must(os.WriteFile(path, []byte(html), 0o600))
 	page.must(b.resize(s))
-	page.must(b.navigate(page.file))
+	// The page before may be about to write its address, which can cut one navigation short.
+	page.openAt(page.file)
 	page.wantCount("#detail article", 1)
 	return page
 }
