@@ -25,13 +25,10 @@ var originKinds = [...]report.OriginKind{
 
 // originOf does not remember an origin that is the unknown value itself, as a third of a plan's are.
 func (p *Presenter) originOf(route trace.Route) report.Origin {
+	o := route.Origin
 	if len(route.Hops) == 0 {
-		return p.wordOrigin(route.Origin)
+		return p.wordOrigin(o)
 	}
-	return p.origin(route.Origin)
-}
-
-func (p *Presenter) origin(o trace.Origin) report.Origin {
 	shown, ok := p.shownOrigins[o]
 	if !ok {
 		shown = p.wordOrigin(o)
